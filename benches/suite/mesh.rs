@@ -1,0 +1,3 @@
+//! The mesh benchmarks.
+
+pub fn run() {}

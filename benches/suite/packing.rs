@@ -1,0 +1,3 @@
+//! The packing benchmarks.
+
+pub fn run() {}

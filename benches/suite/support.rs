@@ -1,0 +1,36 @@
+//! Timing, and the peak memory of a command.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+pub fn corpus(path: &str) -> PathBuf {
+    Path::new(&std::env::var_os("UVSCOPE_CORPUS").expect("UVSCOPE_CORPUS names the corpus folder")).join(path)
+}
+
+/// The shortest of several runs, in milliseconds.
+pub fn best_ms<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
+    let once = |_| {
+        let start = Instant::now();
+        let result = std::hint::black_box(work());
+        let elapsed = start.elapsed();
+        drop(result);
+        elapsed.as_secs_f64() * 1e3
+    };
+    (0..runs).map(once).fold(f64::INFINITY, f64::min)
+}
+
+pub const UVSCOPE: &str = env!("CARGO_BIN_EXE_uvscope");
+
+/// Runs a program under GNU time: the shortest wall time in milliseconds, and peak memory in MiB.
+pub fn process<S: AsRef<std::ffi::OsStr>>(runs: usize, program: &str, args: &[S]) -> (f64, f64) {
+    let mut peak_kib = 0.0;
+    let ms = best_ms(runs, || {
+        let mut command = Command::new("time");
+        let output = command.args(["-f", "%M", program]).args(args).stdout(Stdio::null()).output().expect("GNU time");
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(matches!(output.status.code(), Some(0 | 1)), "{program} failed: {stderr}");
+        peak_kib = stderr.lines().last().and_then(|line| line.parse().ok()).expect("a figure from GNU time");
+    });
+    (ms, peak_kib / 1024.0)
+}

@@ -1,0 +1,176 @@
+//! Where every sprite ends up under one set of settings: on which page, or why on none.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{UVec2, Vec2};
+
+use super::compose::{Border, Recipe};
+use super::dynamic::{DynamicOptions, Shelves};
+use super::{AtlasKind, AtlasSettings, static_atlas};
+use crate::progress::Progress;
+use crate::sprite::{Sampling, Sprite, Texels, Wrap};
+use crate::uv::Frame;
+
+/// Why a sprite is drawn from its own texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LeftOut {
+    #[error("the dynamic atlas is off")]
+    AtlasOff,
+    #[error("it is not packable")]
+    NotPackable,
+    #[error("it is over {limit_px} px")]
+    TooLarge { limit_px: u32 },
+    #[error("the dynamic atlas takes no nearest-filtered textures")]
+    NearestFilter,
+    #[error("the dynamic atlas takes no mipmapped textures")]
+    Mipmaps,
+    #[error("Cocos 2.4 packs only clamped textures")]
+    NotClamped,
+    #[error("the dynamic atlas is full")]
+    Full,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placement {
+    pub page: usize,
+    pub frame: Frame,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PageKind {
+    Dynamic { wrap: Wrap },
+    Static,
+    Imported { name: Arc<str> },
+}
+
+/// One texture of an atlas. Its pixels are composed when first asked for.
+#[derive(Debug)]
+pub struct Page {
+    pub kind: PageKind,
+    pub size_px: UVec2,
+    recipe: Option<Recipe>,
+    texels: OnceLock<Arc<Texels>>,
+}
+
+impl Page {
+    pub fn from_recipe(kind: PageKind, recipe: Recipe) -> Self {
+        Self { kind, size_px: recipe.size_px, recipe: Some(recipe), texels: OnceLock::new() }
+    }
+
+    pub fn from_texels(kind: PageKind, texels: Arc<Texels>) -> Self {
+        Self { kind, size_px: texels.size_px(), recipe: None, texels: texels.into() }
+    }
+
+    pub fn texels(&self) -> &Arc<Texels> {
+        self.texels.get_or_init(|| self.recipe.as_ref().expect("a page has pixels or a recipe").compose())
+    }
+
+    /// The page's sampler, given the one that is set on the sprites.
+    pub fn sampling(&self, sprites: Sampling) -> Sampling {
+        match self.kind {
+            PageKind::Dynamic { wrap } => Sampling { wrap, ..sprites },
+            PageKind::Static | PageKind::Imported { .. } => sprites,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub pages: Vec<Arc<Page>>,
+    /// One for each sprite, in draw order.
+    pub slots: Vec<Result<Placement, LeftOut>>,
+}
+
+impl Layout {
+    /// Lays out sprites, each given with its Packable flag, in draw order.
+    ///
+    /// Imported frames stay where they are. Loose images go to the atlas that the settings name.
+    pub fn new<'a>(
+        sprites: impl IntoIterator<Item = (&'a Sprite, bool)>,
+        settings: &AtlasSettings,
+        sampling: Sampling,
+        progress: &Progress,
+    ) -> Self {
+        let mut layout = Self::default();
+        let mut imported_pages = foldhash::HashMap::default();
+        let (mut loose, mut images) = (Vec::new(), Vec::new());
+        for (index, (sprite, packable)) in sprites.into_iter().enumerate() {
+            let mut slot = Err(LeftOut::NotPackable);
+            match &sprite.imported {
+                _ if !packable => {}
+                Some(imported) => {
+                    let page = *imported_pages.entry(imported.page.id()).or_insert_with(|| {
+                        let kind = PageKind::Imported { name: imported.page_name.clone() };
+                        layout.pages.push(Arc::new(Page::from_texels(kind, imported.page.clone())));
+                        layout.pages.len() - 1
+                    });
+                    slot = Ok(Placement { page, frame: imported.frame });
+                }
+                None => {
+                    loose.push(index);
+                    images.push(&sprite.texels);
+                }
+            }
+            layout.slots.push(slot);
+        }
+        let (kind, (recipes, slots)) = match settings.kind {
+            AtlasKind::Dynamic => (
+                PageKind::Dynamic { wrap: settings.dynamic.cocos.page_wrap() },
+                pack_dynamic(&images, &settings.dynamic, sampling),
+            ),
+            AtlasKind::Static => (PageKind::Static, static_atlas::pack(&images, &settings.packing, progress)),
+        };
+        let first_page = layout.pages.len();
+        for (index, slot) in loose.into_iter().zip(slots) {
+            layout.slots[index] = slot.map(|placed| Placement { page: placed.page + first_page, ..placed });
+        }
+        layout.pages.extend(recipes.into_iter().map(|recipe| Arc::new(Page::from_recipe(kind.clone(), recipe))));
+        layout
+    }
+
+    /// Takes over the pages of an earlier layout that have not changed, with their pixels.
+    pub fn reuse_pages(&mut self, earlier: &Self) {
+        for (page, old) in self.pages.iter_mut().zip(&earlier.pages) {
+            if page.recipe.is_some() && page.kind == old.kind && page.recipe == old.recipe {
+                *page = old.clone();
+            }
+        }
+    }
+
+    /// The sprites on one page, by their index in draw order.
+    pub fn frames_on(&self, page: usize) -> impl Iterator<Item = (usize, Frame)> {
+        self.slots.iter().enumerate().filter_map(move |(index, slot)| {
+            slot.ok().filter(|placed| placed.page == page).map(|placed| (index, placed.frame))
+        })
+    }
+
+    /// The sprite whose frame holds this point of a page.
+    pub fn owner(&self, page: usize, point_px: Vec2) -> Option<usize> {
+        self.frames_on(page).find(|(_, frame)| frame.on_page().contains(point_px)).map(|(index, _)| index)
+    }
+}
+
+fn pack_dynamic(
+    images: &[&Arc<Texels>],
+    options: &DynamicOptions,
+    sampling: Sampling,
+) -> (Vec<Recipe>, Vec<Result<Placement, LeftOut>>) {
+    let mut shelves = Shelves::new(*options);
+    let slots: Vec<_> = images
+        .iter()
+        .map(|texels| {
+            options.admits(texels.size_px(), sampling)?;
+            let (page, position_px) = shelves.insert(texels.size_px()).ok_or(LeftOut::Full)?;
+            Ok(Placement { page, frame: Frame::upright(position_px, texels.size_px()) })
+        })
+        .collect();
+    let border = if options.bleed { Border::CocosBleed } else { Border::Extrude { width_px: 0 } };
+    let blank = Recipe { size_px: UVec2::splat(options.page_px), border, frames: Vec::new() };
+    let mut recipes = vec![blank; shelves.pages()];
+    for (texels, slot) in images.iter().zip(&slots) {
+        if let Ok(placed) = slot {
+            recipes[placed.page].frames.push((Arc::clone(texels), placed.frame));
+        }
+    }
+    (recipes, slots)
+}

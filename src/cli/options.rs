@@ -1,0 +1,111 @@
+//! Options that several subcommands share. Each one overrides a default or a project's value.
+
+use crate::atlas::dynamic::Cocos;
+use crate::atlas::static_atlas::StaticOptions;
+use crate::atlas::{AtlasKind, AtlasSettings};
+use crate::sprite::{Filter, MAX_SIDE_PX, Sampling, Wrap};
+
+/// Overwrites a setting if its option was given.
+pub fn set<T>(setting: &mut T, option: Option<T>) {
+    if let Some(value) = option {
+        *setting = value;
+    }
+}
+
+/// The value of a `--name` and `--no-name` pair, if either was given.
+pub fn either(yes: bool, no: bool) -> Option<bool> {
+    (yes || no).then_some(yes)
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Packing")]
+pub struct PackingOptions {
+    /// The largest side of a page [default: 2048 dynamic, 4096 static]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SIDE_PX)))]
+    page_size: Option<u32>,
+    /// Empty pixels between the frames of a static atlas [default: 2]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=1024))]
+    padding: Option<u32>,
+    /// How far the edges of a static atlas's frames are repeated outwards [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=1024))]
+    extrude: Option<u32>,
+    /// Let a static atlas turn frames (the default)
+    #[arg(long, overrides_with = "no_rotate")]
+    rotate: bool,
+    /// Keep every frame upright
+    #[arg(long)]
+    no_rotate: bool,
+    /// Let a static atlas trim transparent margins (the default)
+    #[arg(long, overrides_with = "no_trim")]
+    trim: bool,
+    /// Keep transparent margins
+    #[arg(long)]
+    no_trim: bool,
+    /// Keep this sprite out of the atlas; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub unpackable: Vec<String>,
+}
+
+impl PackingOptions {
+    pub fn apply(&self, options: &mut StaticOptions) {
+        set(&mut options.max_side_px, self.page_size);
+        set(&mut options.padding_px, self.padding);
+        set(&mut options.extrude_px, self.extrude);
+        set(&mut options.rotate, either(self.rotate, self.no_rotate));
+        set(&mut options.trim, either(self.trim, self.no_trim));
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum AtlasChoice {
+    Dynamic,
+    Static,
+    Off,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Atlas")]
+pub struct AtlasOptions {
+    /// Where loose images go; an imported atlas stays as it is [default: dynamic]
+    #[arg(long)]
+    atlas: Option<AtlasChoice>,
+    /// The Cocos Creator version whose dynamic atlas is followed [default: 3.8]
+    #[arg(long, value_name = "VERSION")]
+    cocos: Option<Cocos>,
+    #[command(flatten)]
+    pub packing: PackingOptions,
+}
+
+impl AtlasOptions {
+    pub fn apply(&self, settings: &mut AtlasSettings) {
+        if let Some(choice) = self.atlas {
+            settings.kind = if choice == AtlasChoice::Static { AtlasKind::Static } else { AtlasKind::Dynamic };
+            settings.dynamic.enabled = choice != AtlasChoice::Off;
+        }
+        set(&mut settings.dynamic.cocos, self.cocos);
+        set(&mut settings.dynamic.page_px, self.packing.page_size);
+        self.packing.apply(&mut settings.packing);
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sampling")]
+pub struct SamplingOptions {
+    /// The texture's filter [default: linear]
+    #[arg(long)]
+    filter: Option<Filter>,
+    /// The texture's wrap mode [default: clamp]
+    #[arg(long)]
+    wrap: Option<Wrap>,
+    /// Give the texture mipmaps
+    #[arg(long)]
+    mipmaps: bool,
+}
+
+impl SamplingOptions {
+    pub fn apply(&self, sampling: &mut Sampling) {
+        set(&mut sampling.filter, self.filter);
+        set(&mut sampling.wrap, self.wrap);
+        sampling.mipmaps |= self.mipmaps;
+    }
+}

@@ -1,0 +1,14 @@
+//! Finds, explains and fixes shaders that break once a sprite is packed into an atlas.
+//!
+//! The library exists for the `uvscope` binary, its tests and its benchmarks. ARCHITECTURE.md has
+//! the map.
+
+pub mod atlas;
+pub mod cli;
+pub mod disk;
+pub mod gpu;
+pub mod mesh;
+pub mod progress;
+pub mod project;
+pub mod sprite;
+pub mod uv;

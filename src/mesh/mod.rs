@@ -1,0 +1,1 @@
+//! Meshes: OBJ and glTF, the fence, the UV audit and the software rasteriser.

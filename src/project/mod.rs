@@ -1,0 +1,3 @@
+//! What the user has open, and the work done on it.
+
+pub mod load;

@@ -1,0 +1,60 @@
+//! Image files to pixels and back.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+
+use super::MAX_SIDE_PX;
+use crate::disk::{self, FileError};
+
+pub const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "bmp", "tga", "gif"];
+
+/// The largest image, stored with 16 bits a channel and no compression.
+const MAX_FILE_BYTES: u64 = 2049 * disk::MIB;
+
+pub fn is_image(path: &Path) -> bool {
+    EXTENSIONS.contains(&disk::extension(path).as_str())
+}
+
+pub fn read(path: &Path) -> Result<RgbaImage, FileError> {
+    decode(&disk::read(path, MAX_FILE_BYTES)?, path)
+}
+
+/// Decodes by content, and by the path's extension only where the content has no signature (TGA).
+pub fn decode(bytes: &[u8], path: &Path) -> Result<RgbaImage, FileError> {
+    let fail = |cause: String| FileError::new(path, cause);
+    if bytes.is_empty() {
+        return Err(fail("the file is empty".into()));
+    }
+    let format = image::guess_format(bytes)
+        .or_else(|_| ImageFormat::from_path(path))
+        .map_err(|_| fail("not a PNG, JPEG, WebP, BMP, TGA or GIF image".into()))?;
+    let damaged = |error: image::ImageError| fail(format!("not a readable image: {error}"));
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut limits = image::Limits::default();
+    limits.max_alloc = Some(MAX_FILE_BYTES);
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder().map_err(damaged)?;
+    let (width, height) = decoder.dimensions();
+    if width.max(height) > MAX_SIDE_PX {
+        return Err(fail(format!("{width}×{height} px is past the limit of {MAX_SIDE_PX} px a side")));
+    }
+    if width.min(height) == 0 {
+        return Err(fail("the image has no pixels".into()));
+    }
+    let orientation = decoder.orientation().map_err(damaged)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    image.apply_orientation(orientation);
+    Ok(image.into_rgba8())
+}
+
+pub fn encode_png(image: &RgbaImage) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, ImageFormat::Png).expect("writing to memory cannot fail");
+    bytes.into_inner()
+}
+
+pub fn write_png(path: &Path, image: &RgbaImage) -> Result<(), FileError> {
+    disk::write(path, &encode_png(image))
+}

@@ -1,0 +1,55 @@
+//! Source images: upright, untrimmed, and named.
+
+pub mod codec;
+mod sampling;
+mod texels;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use sampling::{Filter, Sampling, Wrap};
+pub use texels::Texels;
+
+use crate::uv::Frame;
+
+pub const MAX_SIDE_PX: u32 = 16_384;
+pub const MAX_SPRITES: usize = 100_000;
+pub const MAX_DECODED_BYTES: u64 = 8 << 30;
+
+#[derive(Clone, Debug)]
+pub struct Sprite {
+    /// The path below the folder that it came from, extension included, or its name in its atlas.
+    pub name: String,
+    pub texels: Arc<Texels>,
+    /// The image file or atlas descriptor that it was read from. Bundled and pasted images have none.
+    pub file: Option<PathBuf>,
+    /// Its place in the atlas that it was imported from.
+    pub imported: Option<Imported>,
+    /// The origin as a fraction of the untrimmed size, from the top left.
+    pub pivot: Option<glam::Vec2>,
+    /// Nine-slice borders of the untrimmed sprite: left, top, right, bottom.
+    pub borders_px: Option<[u32; 4]>,
+}
+
+/// A frame on a page that somebody else packed.
+#[derive(Clone, Debug)]
+pub struct Imported {
+    pub page_name: Arc<str>,
+    /// The image file of the page.
+    pub page_file: Arc<std::path::Path>,
+    pub page: Arc<Texels>,
+    pub frame: Frame,
+    /// For a polygon frame, the triangles that the engine draws, in pixels of the untrimmed sprite.
+    pub triangles_px: Option<Arc<[[glam::Vec2; 3]]>>,
+}
+
+impl Sprite {
+    pub fn new(name: impl Into<String>, image: image::RgbaImage) -> Self {
+        let texels = Texels::new(image);
+        Self { name: name.into(), texels, file: None, imported: None, pivot: None, borders_px: None }
+    }
+
+    pub fn size_px(&self) -> glam::UVec2 {
+        self.texels.size_px()
+    }
+}

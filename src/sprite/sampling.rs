@@ -1,0 +1,39 @@
+//! A texture's sampler settings, as set on the sprite in the engine.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Filter {
+    #[default]
+    Linear,
+    Nearest,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Wrap {
+    #[default]
+    Clamp,
+    Repeat,
+    Mirror,
+}
+
+impl Wrap {
+    /// Brings a texture coordinate into 0..1 as a sampler does.
+    pub fn apply(self, uv: glam::Vec2) -> glam::Vec2 {
+        match self {
+            Self::Clamp => uv.clamp(glam::Vec2::ZERO, glam::Vec2::ONE),
+            Self::Repeat => uv.fract_gl(),
+            Self::Mirror => 1.0 - ((uv * 0.5).fract_gl() * 2.0 - 1.0).abs(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sampling {
+    pub filter: Filter,
+    pub wrap: Wrap,
+    pub mipmaps: bool,
+}

@@ -1,0 +1,133 @@
+//! The two UV spaces, and the [`Frame`] that maps between them.
+//!
+//! Both have their origin top left and v down. An engine's own direction of v is applied only
+//! where values are handed to a shader.
+
+use glam::{UVec2, Vec2, uvec2, vec2};
+
+/// What the engine hands the shader: 0..1 over the page.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RawUv(pub Vec2);
+
+/// 0..1 over the upright, untrimmed sprite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NormalizedUv(pub Vec2);
+
+/// A rectangle of whole pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rect {
+    pub min: UVec2,
+    pub size: UVec2,
+}
+
+impl Rect {
+    pub const fn new(x: u32, y: u32, width: u32, height: u32) -> Self {
+        Self { min: uvec2(x, y), size: uvec2(width, height) }
+    }
+
+    pub const fn of_size(size: UVec2) -> Self {
+        Self { min: UVec2::ZERO, size }
+    }
+
+    /// One past the last pixel.
+    pub fn max(&self) -> UVec2 {
+        self.min + self.size
+    }
+
+    pub fn area(&self) -> u64 {
+        self.size.as_u64vec2().element_product()
+    }
+
+    pub fn contains(&self, point_px: Vec2) -> bool {
+        point_px.cmpge(self.min.as_vec2()).all() && point_px.cmplt(self.max().as_vec2()).all()
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.min.cmplt(other.max()).all() && other.min.cmplt(self.max()).all()
+    }
+}
+
+/// How a sprite's pixels are turned on the page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Turn {
+    #[default]
+    None,
+    Clockwise,
+    Half,
+    CounterClockwise,
+}
+
+impl Turn {
+    /// Whether width and height change places on the page.
+    pub fn is_sideways(self) -> bool {
+        matches!(self, Self::Clockwise | Self::CounterClockwise)
+    }
+}
+
+/// Where a sprite lies on a page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Frame {
+    /// The top left corner of the pixels on the page.
+    pub position_px: UVec2,
+    pub turn: Turn,
+    /// The part of the upright sprite that the page holds. The rest was trimmed away.
+    pub kept: Rect,
+    /// The sprite's size before trimming.
+    pub source_px: UVec2,
+}
+
+impl Frame {
+    /// A whole, upright sprite.
+    pub fn upright(position_px: UVec2, size_px: UVec2) -> Self {
+        Self { position_px, turn: Turn::None, kept: Rect::of_size(size_px), source_px: size_px }
+    }
+
+    pub fn is_trimmed(&self) -> bool {
+        self.kept.size != self.source_px
+    }
+
+    /// The same pixels, as if the trimmed picture were the whole sprite.
+    pub fn without_margins(&self) -> Self {
+        Self { kept: Rect::of_size(self.kept.size), source_px: self.kept.size, ..*self }
+    }
+
+    /// The rectangle that the frame covers on its page.
+    pub fn on_page(&self) -> Rect {
+        let size = self.kept.size;
+        let size = if self.turn.is_sideways() { uvec2(size.y, size.x) } else { size };
+        Rect { min: self.position_px, size }
+    }
+
+    /// Maps a point of the untrimmed sprite to the page. Pixel centres are at halves.
+    pub fn page_from_sprite(&self, sprite_px: Vec2) -> Vec2 {
+        let p = sprite_px - self.kept.min.as_vec2();
+        let size = self.kept.size.as_vec2();
+        self.position_px.as_vec2()
+            + match self.turn {
+                Turn::None => p,
+                Turn::Clockwise => vec2(size.y - p.y, p.x),
+                Turn::Half => size - p,
+                Turn::CounterClockwise => vec2(p.y, size.x - p.x),
+            }
+    }
+
+    pub fn sprite_from_page(&self, page_px: Vec2) -> Vec2 {
+        let p = page_px - self.position_px.as_vec2();
+        let size = self.kept.size.as_vec2();
+        self.kept.min.as_vec2()
+            + match self.turn {
+                Turn::None => p,
+                Turn::Clockwise => vec2(p.y, size.y - p.x),
+                Turn::Half => size - p,
+                Turn::CounterClockwise => vec2(size.x - p.y, p.x),
+            }
+    }
+
+    pub fn raw_from_normalized(&self, uv: NormalizedUv, page_size_px: UVec2) -> RawUv {
+        RawUv(self.page_from_sprite(uv.0 * self.source_px.as_vec2()) / page_size_px.as_vec2())
+    }
+
+    pub fn normalized_from_raw(&self, uv: RawUv, page_size_px: UVec2) -> NormalizedUv {
+        NormalizedUv(self.sprite_from_page(uv.0 * page_size_px.as_vec2()) / self.source_px.as_vec2())
+    }
+}

@@ -1,0 +1,1 @@
+//! Atlas import and export, and the static packer.

@@ -1,0 +1,5 @@
+//! The one integration-test binary.
+
+mod atlas_files;
+mod mesh;
+mod support;

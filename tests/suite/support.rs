@@ -1,0 +1,55 @@
+//! What many tests need: the binary, a device, noise images and the corpus.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use image::{Rgba, RgbaImage};
+use uvscope::gpu::Gpu;
+
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// The real binary, with no display.
+pub fn command(folder: &Path, args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_uvscope"));
+    command.current_dir(folder).args(args).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+pub fn finish(command: &mut Command) -> Ran {
+    let output = command.output().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let status = output.status.code().unwrap_or_else(|| panic!("killed: {}", text(&output.stderr)));
+    Ran { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
+}
+
+pub fn uvscope(folder: &Path, args: &[&str]) -> Ran {
+    finish(&mut command(folder, args))
+}
+
+/// Fails the test where there is no adapter.
+pub fn gpu() -> &'static Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap_or_else(|error| panic!("{error}")));
+    &GPU
+}
+
+/// Opaque pixels of random colours.
+pub fn noise(width: u32, height: u32, seed: u64) -> RgbaImage {
+    let mut random = fastrand::Rng::with_seed(seed);
+    RgbaImage::from_fn(width, height, |_, _| Rgba([random.u8(..), random.u8(..), random.u8(..), 255]))
+}
+
+/// A path in the folder of other people's files. Tests that use it are `#[ignore]`d.
+pub fn corpus(path: &str) -> PathBuf {
+    Path::new(&std::env::var_os("UVSCOPE_CORPUS").expect("UVSCOPE_CORPUS names the corpus folder")).join(path)
+}
+
+/// The same cases on every run.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
