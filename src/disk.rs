@@ -74,3 +74,8 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }
+
+/// Serde's own serializer fails on a path that is not UTF-8.
+pub fn serialize_path<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}

@@ -10,5 +10,6 @@ pub mod gpu;
 pub mod mesh;
 pub mod progress;
 pub mod project;
+pub mod shader;
 pub mod sprite;
 pub mod uv;

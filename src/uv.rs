@@ -131,3 +131,14 @@ impl Frame {
         NormalizedUv(self.sprite_from_page(uv.0 * page_size_px.as_vec2()) / self.source_px.as_vec2())
     }
 }
+
+/// What normalized 0..1 spans when a frame is trimmed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum UvSpan {
+    /// The untrimmed image, as its author saw it in the editor
+    #[default]
+    Source,
+    /// The trimmed rectangle, as a Cocos sprite with Trim on wants
+    Trimmed,
+}

@@ -3,9 +3,14 @@
 //! It runs on a device of its own, so a slow or faulty shader cannot stall the window, and the
 //! command line needs no display.
 
+pub mod compare;
 mod device;
 pub mod mesh;
+mod renderer;
+pub mod shot;
 mod textures;
+pub mod trace;
 
 pub use device::{Gpu, GpuError};
+pub use renderer::{Effect, Layer, RenderError, Renderer};
 pub use textures::{FORMAT, Textures};

@@ -1,6 +1,7 @@
 //! Source images: upright, untrimmed, and named.
 
 pub mod codec;
+pub mod patterns;
 mod sampling;
 mod texels;
 

@@ -1,0 +1,9 @@
+// Draws the sprite as it is.
+precision highp float;
+
+varying vec2 v_uv;
+uniform sampler2D u_texture;
+
+void main() {
+    gl_FragColor = texture2D(u_texture, v_uv);
+}

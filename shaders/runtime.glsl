@@ -1,0 +1,171 @@
+// Stands ahead of every user's shader once it is lowered to GLSL 450.
+//
+// A sampler is an index here, so that it can be passed about freely, and every read goes through
+// one place, where it can be nudged and traced. Index 0 is the sprite's texture.
+
+layout(set = 0, binding = 0, std140) uniform uvrt_Block { vec4 uvrt_u[UVRT_SLOTS]; };
+#define UVRT_CELL uvrt_u[0]
+#define UVRT_READ_NUDGE uvrt_u[1].xy
+#define UVRT_MAIN_WRAP uvrt_u[1].z
+#define UVRT_TRACE_GRID uvrt_u[2]
+#define UVRT_TRACE_LIMITS uvrt_u[3]
+
+struct uvrt_Sampler { int id; };
+layout(set = 1, binding = 0) uniform texture2D uvrt_texture0;
+layout(set = 1, binding = 1) uniform sampler uvrt_sampler0;
+#define UVRT_DECLARE(i) \
+    layout(set = 2, binding = 2 * i - 2) uniform texture2D uvrt_texture##i; \
+    layout(set = 2, binding = 2 * i - 1) uniform sampler uvrt_sampler##i;
+UVRT_EXTRA_TEXTURES(UVRT_DECLARE)
+#define UVRT_BOUND(i) sampler2D(uvrt_texture##i, uvrt_sampler##i)
+
+int uvrt_turns = 0;
+bool uvrt_turn() { return ++uvrt_turns <= UVRT_LOOP_BUDGET; }
+
+// Rounds to the eleven significant bits of a 16-bit float.
+vec4 uvrt_half(vec4 x) {
+    vec4 unit = exp2(floor(log2(max(abs(x), 1.0 / 16384.0))) - 10.0);
+    return floor(x / unit + 0.5) * unit;
+}
+
+ivec2 uvrt_textureSize(uvrt_Sampler from, int level) {
+#define UVRT_SIZE(i) if (from.id == i) return max(textureSize(UVRT_BOUND(i), 0) >> level, 1);
+    UVRT_EXTRA_TEXTURES(UVRT_SIZE)
+    return max(textureSize(UVRT_BOUND(0), 0) >> level, 1);
+}
+
+// From the engine's coordinate to ours, whose v is down.
+vec2 uvrt_place(uvrt_Sampler from, vec2 uv) {
+#if UVRT_HALF_PRECISION
+    uv = uvrt_half(uv.xyxy).xy;
+#endif
+    if (((UVRT_FLIPPED_TEXTURES >> from.id) & 1) != 0) uv.y = 1.0 - uv.y;
+    return from.id == 0 ? uv + UVRT_READ_NUDGE : uv;
+}
+
+#if UVRT_IS_FRAGMENT
+vec4 uvrt_fragCoord = vec4(
+    gl_FragCoord.x - UVRT_CELL.x,
+    UVRT_Y_IS_UP ? UVRT_CELL.y + UVRT_CELL.w - gl_FragCoord.y : gl_FragCoord.y - UVRT_CELL.y,
+    gl_FragCoord.zw);
+vec4 uvrt_fragData[1];
+bool uvrt_frontFacing = true;
+vec2 uvrt_pointCoord = vec2(0.5);
+float uvrt_fragDepth;
+
+// A pixel that has spent its loop budget must live to say so.
+void uvrt_discard() { if (uvrt_turns <= UVRT_LOOP_BUDGET) discard; }
+
+#define UVRT_DFDY(T) T uvrt_dFdy(T x) { return UVRT_Y_IS_UP ? -dFdy(x) : dFdy(x); }
+UVRT_DFDY(float) UVRT_DFDY(vec2) UVRT_DFDY(vec3) UVRT_DFDY(vec4)
+#else
+float uvrt_pointSize;
+#endif
+
+#if UVRT_TRACES
+layout(set = 3, binding = 0, std430) buffer uvrt_Lit { uint uvrt_lit[]; };
+layout(set = 3, binding = 1, std430) buffer uvrt_Records { vec4 uvrt_records[]; };
+int uvrt_reads = 0;
+
+void uvrt_light(vec2 uv, ivec2 size) {
+    if (UVRT_MAIN_WRAP == 1.0) uv = fract(uv);
+    if (UVRT_MAIN_WRAP == 2.0) uv = 1.0 - abs(mod(uv, 2.0) - 1.0);
+    ivec2 texel = clamp(ivec2(clamp(uv, 0.0, 1.0) * vec2(size)), ivec2(0), size - 1);
+    int bit = texel.y * size.x + texel.x;
+    atomicOr(uvrt_lit[bit >> 5], 1u << (bit & 31));
+}
+
+vec4 uvrt_traced(int site, uvrt_Sampler from, vec2 uv, vec4 color) {
+    float reach = UVRT_TRACE_LIMITS.z;
+    if (from.id == 0 && reach >= 0.0) {
+        ivec2 size = uvrt_textureSize(from, 0);
+        vec2 corner = reach / vec2(size);
+        uvrt_light(uv - corner, size);
+        uvrt_light(uv + corner, size);
+        uvrt_light(uv + vec2(corner.x, -corner.y), size);
+        uvrt_light(uv + vec2(-corner.x, corner.y), size);
+    }
+    vec2 pixel = floor(gl_FragCoord.xy - UVRT_CELL.xy) - UVRT_TRACE_GRID.xy;
+    ivec2 at = ivec2(floor(pixel / UVRT_TRACE_GRID.zw + 0.5));
+    bool isOnGrid = floor(vec2(at) * UVRT_TRACE_GRID.zw + 0.5) == pixel;
+    int side = int(UVRT_TRACE_LIMITS.x);
+    int most = int(UVRT_TRACE_LIMITS.y);
+    if (isOnGrid && min(at.x, at.y) >= 0 && max(at.x, at.y) < side && uvrt_reads < most) {
+        int record = 2 * ((at.y * side + at.x) * most + uvrt_reads);
+        uvrt_records[record] = vec4(uv, site + 1, from.id);
+        uvrt_records[record + 1] = color;
+    }
+    uvrt_reads++;
+    return color;
+}
+#else
+#define uvrt_traced(site, from, uv, color) (color)
+#endif
+
+vec4 uvrt_textureLod(int site, uvrt_Sampler from, vec2 uv, float level) {
+    uv = uvrt_place(from, uv);
+#define UVRT_AT_LEVEL(i) if (from.id == i) return uvrt_traced(site, from, uv, textureLod(UVRT_BOUND(i), uv, level));
+    UVRT_EXTRA_TEXTURES(UVRT_AT_LEVEL)
+    return uvrt_traced(site, from, uv, textureLod(UVRT_BOUND(0), uv, level));
+}
+
+// Without mipmaps no read needs derivatives, which are undefined in a branch that only some pixels take.
+vec4 uvrt_textureGrad(int site, uvrt_Sampler from, vec2 uv, vec2 dx, vec2 dy) {
+#if UVRT_MIPMAPS
+    if (from.id == 0) {
+        uv = uvrt_place(from, uv);
+        return uvrt_traced(site, from, uv, textureGrad(UVRT_BOUND(0), uv, dx, dy));
+    }
+#endif
+    return uvrt_textureLod(site, from, uv, 0.0);
+}
+
+vec4 uvrt_texture(int site, uvrt_Sampler from, vec2 uv, float bias) {
+#if UVRT_MIPMAPS && UVRT_IS_FRAGMENT
+    return uvrt_textureGrad(site, from, uv, dFdx(uv) * exp2(bias), dFdy(uv) * exp2(bias));
+#else
+    return uvrt_textureLod(site, from, uv, 0.0);
+#endif
+}
+
+vec4 uvrt_texture(int site, uvrt_Sampler from, vec2 uv) { return uvrt_texture(site, from, uv, 0.0); }
+vec4 uvrt_textureProj(int site, uvrt_Sampler from, vec3 at) { return uvrt_texture(site, from, at.xy / at.z); }
+vec4 uvrt_textureProj(int site, uvrt_Sampler from, vec4 at) { return uvrt_texture(site, from, at.xy / at.w); }
+
+// Array, volume and cube textures are stood in for by one flat image.
+vec4 uvrt_texture(int site, uvrt_Sampler from, vec3 at) { return uvrt_texture(site, from, at.xy); }
+vec4 uvrt_textureLod(int site, uvrt_Sampler from, vec3 at, float level) { return uvrt_textureLod(site, from, at.xy, level); }
+
+vec4 uvrt_textureOffset(int site, uvrt_Sampler from, vec2 uv, ivec2 offset) {
+    return uvrt_texture(site, from, uv + vec2(offset) / vec2(uvrt_textureSize(from, 0)));
+}
+
+vec4 uvrt_textureLodOffset(int site, uvrt_Sampler from, vec2 uv, float level, ivec2 offset) {
+    return uvrt_textureLod(site, from, uv + vec2(offset) / vec2(uvrt_textureSize(from, int(level))), level);
+}
+
+vec4 uvrt_texelFetch(int site, uvrt_Sampler from, ivec2 texel, int level) {
+    return uvrt_textureLod(site, from, (vec2(texel) + 0.5) / vec2(uvrt_textureSize(from, level)), float(level));
+}
+
+// naga takes neither `modf` from SPIR-V nor `inverse` to Metal and HLSL.
+#define UVRT_MODF(T) T uvrt_modf(T x, out T whole) { whole = trunc(x); return x - whole; }
+UVRT_MODF(float) UVRT_MODF(vec2) UVRT_MODF(vec3) UVRT_MODF(vec4)
+
+mat2 uvrt_inverse(mat2 m) { return mat2(m[1][1], -m[0][1], -m[1][0], m[0][0]) * (1.0 / determinant(m)); }
+
+mat3 uvrt_inverse(mat3 m) {
+    return transpose(mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]))) * (1.0 / determinant(m));
+}
+
+// The vector whose dot product with a fourth column is the determinant of all four.
+vec4 uvrt_cofactors(vec4 a, vec4 b, vec4 c) {
+    return vec4(-dot(a.yzw, cross(b.yzw, c.yzw)), dot(a.xzw, cross(b.xzw, c.xzw)),
+                -dot(a.xyw, cross(b.xyw, c.xyw)), dot(a.xyz, cross(b.xyz, c.xyz)));
+}
+
+mat4 uvrt_inverse(mat4 m) {
+    mat4 rows = mat4(-uvrt_cofactors(m[1], m[2], m[3]), uvrt_cofactors(m[0], m[2], m[3]),
+                     -uvrt_cofactors(m[0], m[1], m[3]), uvrt_cofactors(m[0], m[1], m[2]));
+    return transpose(rows) * (1.0 / dot(rows[3], m[3]));
+}

@@ -1,0 +1,205 @@
+//! Draws many shots two ways on a pair of sheets, and counts on the GPU where they differ.
+
+use glam::{UVec2, Vec2, uvec2, vec2};
+use image::RgbaImage;
+
+use super::renderer::{self, Effect, Layer, Renderer};
+use super::shot::{Draw, Nudge, Shot, Way};
+use super::{FORMAT, Gpu, GpuError};
+use crate::uv::Rect;
+
+/// As in `shaders/compare.wgsl`.
+const TILE_PX: u32 = 8;
+/// Small enough to stay in a CPU's cache on the software driver, and to be cancelled between.
+const SHEET_PX: u32 = 1024;
+
+/// The directions of the four nudges and the control.
+const NUDGES: [Vec2; 5] = [vec2(1.0, 0.9), vec2(-0.9, 1.0), vec2(0.8, -1.0), vec2(-1.0, -0.8), vec2(0.45, -0.35)];
+/// Several times the rounding of a 32-bit UV on a page of 4096 px.
+const UV_NUDGE_PX: f32 = 1.0 / 512.0;
+/// GPUs filter with weights of 8 bits.
+const READ_NUDGE_PX: f32 = 1.0 / 192.0;
+
+/// One of the two pictures.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub effect: &'a Effect,
+    pub way: Way,
+}
+
+/// Counts of pixels in one shot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// More than 2/255 apart in a channel, premultiplied.
+    pub differing: u32,
+    /// Not blank in the reference.
+    pub visible: u32,
+    /// Stopped by the loop budget.
+    pub spent: u32,
+    pub largest_gap: u8,
+}
+
+pub(super) struct Pipelines {
+    layout: wgpu::BindGroupLayout,
+    module: wgpu::ShaderModule,
+    tally: std::sync::OnceLock<wgpu::RenderPipeline>,
+    explain: std::sync::OnceLock<wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    fn new(gpu: &Gpu) -> Self {
+        let layout = renderer::layout(gpu, wgpu::ShaderStages::FRAGMENT, [renderer::TEXTURE_BINDING; 7]);
+        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/compare.wgsl"));
+        Self { layout, module, tally: Default::default(), explain: Default::default() }
+    }
+
+    fn get(&self, gpu: &Gpu, explains: bool) -> &wgpu::RenderPipeline {
+        let (slot, entry) = if explains { (&self.explain, "explain") } else { (&self.tally, "tally") };
+        slot.get_or_init(|| {
+            let layout =
+                wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&self.layout)], ..Default::default() };
+            let module = &self.module;
+            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: None,
+                layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: Some(entry),
+                    compilation_options: Default::default(),
+                    targets: &[Some(FORMAT.into())],
+                }),
+                primitive: Default::default(),
+                depth_stencil: None,
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            })
+        })
+    }
+}
+
+/// Shots in rows, each starting on a tile of its own.
+pub struct Sheet<'a> {
+    pub shots: &'a [Shot<'a>],
+    origins_px: Vec<UVec2>,
+    pub size_px: UVec2,
+}
+
+impl<'a> Sheet<'a> {
+    /// As many sheets as the shots need, in their order.
+    pub fn all(mut shots: &'a [Shot<'a>]) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let (mut origins_px, mut cursor, mut size_px) = (Vec::new(), UVec2::ZERO, UVec2::ZERO);
+            for shot in shots {
+                let cell = shot.size_px().map(|side| side.next_multiple_of(TILE_PX));
+                if cursor.x + cell.x > SHEET_PX.max(size_px.x) {
+                    cursor = uvec2(0, size_px.y);
+                }
+                if cursor.y + cell.y > SHEET_PX && !origins_px.is_empty() {
+                    break;
+                }
+                origins_px.push(cursor);
+                size_px = size_px.max(cursor + cell);
+                cursor.x += cell.x;
+            }
+            let taken = shots.split_off(..origins_px.len()).filter(|taken| !taken.is_empty())?;
+            Some(Self { shots: taken, origins_px, size_px })
+        })
+    }
+
+    pub fn layer<'b>(&'b self, side: Side<'b>, nudge: Option<Vec2>) -> Layer<'b> {
+        let draw = |(shot, &origin): (&Shot<'b>, &UVec2)| {
+            let nudge = nudge.map(|direction| nudge_for(shot, direction)).unwrap_or_default();
+            let draw = shot.draw(&side.effect.program, side.way, origin, nudge);
+            let compared = compared_px(shot);
+            Draw { scissor: Rect { min: origin + compared.min, size: compared.size }, ..draw }
+        };
+        Layer { effect: side.effect, draws: self.shots.iter().zip(&self.origins_px).map(draw).collect() }
+    }
+
+    /// Each shot's tiles in a picture with one pixel a tile.
+    fn tiles<'b>(&'b self, figures: &'b RgbaImage) -> impl Iterator<Item = impl Iterator<Item = [u8; 4]>> {
+        self.shots.iter().zip(&self.origins_px).map(move |(shot, origin)| {
+            let (first, end) = (origin / TILE_PX, (origin + shot.size_px() + TILE_PX - 1) / TILE_PX);
+            (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| figures[(x, y)].0))
+        })
+    }
+}
+
+/// When magnified, even a plain draw blends the frame's outer half texel with the gutter. That is the
+/// atlas's seam and not the shader's fault, so it is left out.
+pub fn compared_px(shot: &Shot) -> Rect {
+    let scale = (shot.size_px().as_vec2() / shot.subject.alone.size_px().as_vec2()).max_element();
+    if scale <= 1.0 {
+        return Rect::of_size(shot.size_px());
+    }
+    let (frame, inset) = (shot.frame_px(), (scale / 2.0).ceil() as u32);
+    let size = frame.size.saturating_sub(UVec2::splat(2 * inset));
+    Rect { min: frame.min + (frame.size - size) / 2, size }
+}
+
+/// Where every size is a power of two, UVs are exact. They are not nudged there, so that noise seeded
+/// by the raw UV shows as the real difference that it is.
+fn nudge_for(shot: &Shot, direction: Vec2) -> Nudge {
+    let (frame, page_px) = shot.subject.frame(Way::Packed);
+    let sizes = [page_px, frame.source_px, frame.kept.size, shot.size_px()];
+    let is_exact =
+        sizes.iter().all(|size| size.x.is_power_of_two() && size.y.is_power_of_two()) && shot.pose.stretch_px.is_none();
+    let uv_px = if is_exact { 0.0 } else { UV_NUDGE_PX * (page_px.max_element() as f32 / 4096.0).max(1.0) };
+    Nudge { uv_px: direction * uv_px, read_px: direction * READ_NUDGE_PX }
+}
+
+impl Renderer {
+    pub fn tally(&self, reference: Side, candidate: Side, sheet: &Sheet) -> Result<Vec<Tally>, GpuError> {
+        let figures = self.reduce(sheet, &[sheet.layer(reference, None), sheet.layer(candidate, None)])?;
+        let add = |sum: Tally, [differing, visible, spent, gap]: [u8; 4]| Tally {
+            differing: sum.differing + u32::from(differing),
+            visible: sum.visible + u32::from(visible),
+            spent: sum.spent + u32::from(spent),
+            largest_gap: sum.largest_gap.max(gap),
+        };
+        Ok(sheet.tiles(&figures).map(|tiles| tiles.fold(Tally::default(), add)).collect())
+    }
+
+    /// For each shot, whether the two differ by more than rounding can explain.
+    ///
+    /// The reference is drawn again under four nudges, which show how far rounding moves each pixel.
+    /// A fifth nudge shows how many pixels escape those four by chance.
+    pub fn exceeds_rounding(&self, reference: Side, candidate: Side, sheet: &Sheet) -> Result<Vec<bool>, GpuError> {
+        let mut layers = vec![sheet.layer(reference, None), sheet.layer(candidate, None)];
+        layers.extend(NUDGES.map(|direction| sheet.layer(reference, Some(direction))));
+        let figures = self.reduce(sheet, &layers)?;
+        let judge = |[unexplained, by_chance, unstable]: [u32; 3]| unexplained > 3 * by_chance + unstable.min(8);
+        let add = |sum: [u32; 3], tile: [u8; 4]| std::array::from_fn(|at| sum[at] + u32::from(tile[at]));
+        Ok(sheet.tiles(&figures).map(|tiles| judge(tiles.fold([0; 3], add))).collect())
+    }
+
+    fn reduce(&self, sheet: &Sheet, layers: &[Layer]) -> Result<RgbaImage, GpuError> {
+        self.gpu.guarded(|| {
+            let pipelines = self.comparer.get_or_init(|| Pipelines::new(&self.gpu));
+            let mut encoder = self.encoder();
+            let mut views = Vec::new();
+            for layer in layers {
+                views.push(
+                    self.record(&mut encoder, sheet.size_px, std::slice::from_ref(layer), None)?
+                        .create_view(&Default::default()),
+                );
+            }
+            let bound = views.iter().cycle().take(7).map(wgpu::BindingResource::TextureView);
+            let figures = self.gpu.target(sheet.size_px / TILE_PX)?;
+            let mut pass = renderer::begin_pass(&mut encoder, &figures);
+            pass.set_pipeline(pipelines.get(&self.gpu, layers.len() > 2));
+            pass.set_bind_group(0, &renderer::group(&self.gpu, &pipelines.layout, bound), &[]);
+            let first = 3 * u32::from(layers[0].effect.program.blend.weighs_by_alpha());
+            pass.draw(first..first + 3, 0..1);
+            drop(pass);
+            self.gpu.read_texture(encoder, &figures)
+        })
+    }
+}

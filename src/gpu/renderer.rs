@@ -1,0 +1,387 @@
+//! Pipelines for users' shaders, and the render pass that draws a list of calls with them.
+
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+use foldhash::HashMap;
+use glam::UVec2;
+use image::RgbaImage;
+use wgpu::util::DeviceExt;
+
+use super::shot::{Draw, Nudge, Shot, Vertex, Way};
+use super::{FORMAT, Gpu, GpuError, Textures, compare};
+use crate::shader::dialect::{Blend, Factor};
+use crate::shader::{self, Diagnostic, Instruments, Program, Role, Shader, Tuning};
+use crate::sprite::{Sampling, Texels, patterns};
+
+/// Compiled stages and pipelines are forgotten past this many, which live editing gets to in the end.
+const MAX_CACHED: usize = 512;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RenderError {
+    #[error(transparent)]
+    Shader(#[from] Diagnostic),
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+}
+
+/// One pass of a shader, ready to draw.
+#[derive(Clone)]
+pub struct Effect {
+    pub program: Arc<Program>,
+    pipeline: wgpu::RenderPipeline,
+}
+
+/// Made once for each key, by whichever thread asks first, while others get on with theirs.
+struct Cache<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K: std::hash::Hash + Eq, V: Clone> Cache<K, V> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    fn get<E>(&self, key: K, make: impl FnOnce() -> Result<V, E>) -> Result<V, E> {
+        let mut all = self.0.lock().expect("no holder panics");
+        if all.len() > MAX_CACHED {
+            all.clear();
+        }
+        let slot = all.entry(key).or_default().clone();
+        drop(all);
+        match slot.get() {
+            Some(made) => Ok(made.clone()),
+            // Failures are not kept: each names its own file.
+            None => make().map(|made| slot.get_or_init(|| made).clone()),
+        }
+    }
+}
+
+pub struct Renderer {
+    pub gpu: Gpu,
+    pub textures: Textures,
+    /// What a shader reads as the screen behind the sprite.
+    pub screen: Arc<Texels>,
+    pub(super) comparer: OnceLock<compare::Pipelines>,
+    modules: Cache<Arc<str>, wgpu::ShaderModule>,
+    pipelines: Cache<(Arc<str>, Arc<str>, Option<Blend>), wgpu::RenderPipeline>,
+    /// By the number of textures in the group.
+    texture_layouts: Cache<usize, wgpu::BindGroupLayout>,
+    uniform_layout: wgpu::BindGroupLayout,
+    trace_layout: OnceLock<wgpu::BindGroupLayout>,
+    sprite_groups: Mutex<HashMap<(u64, Sampling), (Weak<Texels>, wgpu::BindGroup)>>,
+}
+
+/// The passes of a shader over the same calls.
+pub struct Layer<'a> {
+    pub effect: &'a Effect,
+    pub draws: Vec<Draw<'a>>,
+}
+
+impl Renderer {
+    pub fn new(gpu: &Gpu) -> Self {
+        let uniform = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: None,
+        };
+        Self {
+            gpu: gpu.clone(),
+            textures: Textures::new(gpu),
+            screen: patterns::screen_noise().clone(),
+            comparer: OnceLock::new(),
+            modules: Cache::new(),
+            pipelines: Cache::new(),
+            texture_layouts: Cache::new(),
+            uniform_layout: layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT, [uniform]),
+            trace_layout: OnceLock::new(),
+            sprite_groups: Mutex::default(),
+        }
+    }
+
+    /// Each pass of a shader, drawing its output as it is.
+    pub fn effects(
+        &self,
+        shader: &Shader,
+        tuning: &Tuning,
+        instruments: Instruments,
+    ) -> Result<Vec<Effect>, RenderError> {
+        shader
+            .lower(tuning, instruments)?
+            .into_iter()
+            .map(|program| self.effect(shader, program.into(), false))
+            .collect()
+    }
+
+    /// One pass, which may blend its output with the target as its file says.
+    pub fn effect(&self, shader: &Shader, program: Arc<Program>, blends: bool) -> Result<Effect, RenderError> {
+        let key = (program.vertex.glsl.clone(), program.fragment.glsl.clone(), blends.then_some(program.blend));
+        let pipeline = self.pipelines.get(key, || {
+            let module = |text: &shader::lower::Text, stage| {
+                self.modules.get(text.glsl.clone(), || {
+                    let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(shader::compile(
+                        text,
+                        stage,
+                        &shader.sources,
+                    )?));
+                    let descriptor = wgpu::ShaderModuleDescriptor { label: None, source };
+                    Ok::<_, RenderError>(self.gpu.guarded(|| Ok(self.gpu.device.create_shader_module(descriptor)))?)
+                })
+            };
+            let fragment = module(&program.fragment, naga::ShaderStage::Fragment)?;
+            let vertex = module(&program.vertex, naga::ShaderStage::Vertex)?;
+            Ok::<_, RenderError>(self.gpu.guarded(|| Ok(self.pipeline(&program, &vertex, &fragment, blends)))?)
+        })?;
+        Ok(Effect { program, pipeline })
+    }
+
+    fn pipeline(
+        &self,
+        program: &Program,
+        vertex: &wgpu::ShaderModule,
+        fragment: &wgpu::ShaderModule,
+        blends: bool,
+    ) -> wgpu::RenderPipeline {
+        let (sprite, extras) = (self.texture_layout(1), self.texture_layout(program.textures.len()));
+        let mut groups = vec![Some(&self.uniform_layout), Some(&sprite), Some(&extras)];
+        groups.extend(program.instruments.trace.then(|| Some(self.trace_layout())));
+        let device = &self.gpu.device;
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &groups,
+            ..Default::default()
+        });
+        let attributes =
+            wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4];
+        let buffer = wgpu::VertexBufferLayout {
+            array_stride: size_of::<Vertex>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &attributes,
+        };
+        let target = wgpu::ColorTargetState { blend: blends.then(|| blend_state(program.blend)), ..FORMAT.into() };
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module: vertex,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[Some(buffer)],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: fragment,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(target)],
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+
+    pub(super) fn trace_layout(&self) -> &wgpu::BindGroupLayout {
+        let storage = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Storage { read_only: false },
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        self.trace_layout.get_or_init(|| layout(&self.gpu, wgpu::ShaderStages::FRAGMENT, [storage; 2]))
+    }
+
+    fn texture_layout(&self, count: usize) -> wgpu::BindGroupLayout {
+        let pair = [TEXTURE_BINDING, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)];
+        let make = || {
+            Ok::<_, std::convert::Infallible>(layout(
+                &self.gpu,
+                wgpu::ShaderStages::VERTEX_FRAGMENT,
+                pair.repeat(count),
+            ))
+        };
+        let Ok(layout) = self.texture_layouts.get(count, make);
+        layout
+    }
+
+    fn texture_group(&self, textures: &[(&Arc<Texels>, Sampling)]) -> Result<wgpu::BindGroup, GpuError> {
+        let bound = textures.iter().map(|&(texels, sampling)| {
+            Ok((self.textures.view(texels, sampling.mipmaps)?, self.textures.sampler(sampling)))
+        });
+        let bound = bound.collect::<Result<Vec<_>, GpuError>>()?;
+        let resources = bound.iter().flat_map(|(view, sampler)| {
+            [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
+        });
+        Ok(group(&self.gpu, &self.texture_layout(textures.len()), resources))
+    }
+
+    fn sprite_group(&self, draw: &Draw) -> Result<wgpu::BindGroup, GpuError> {
+        let mut groups = self.sprite_groups.lock().expect("no holder panics");
+        if let Some((_, group)) = groups.get(&(draw.texels.id(), draw.sampling)) {
+            return Ok(group.clone());
+        }
+        let group = self.texture_group(&[(draw.texels, draw.sampling)])?;
+        groups.insert((draw.texels.id(), draw.sampling), (Arc::downgrade(draw.texels), group.clone()));
+        Ok(group)
+    }
+
+    fn extra_group(&self, program: &Program, tuning: &Tuning) -> Result<wgpu::BindGroup, GpuError> {
+        let images = program.textures.iter().map(|texture| {
+            let default = if texture.role == Role::Screen { &self.screen } else { patterns::noise() };
+            (tuning.textures.get(&texture.name).map_or(default, |image| &image.0.texels), texture.sampling)
+        });
+        self.texture_group(&images.collect::<Vec<_>>())
+    }
+
+    /// Frees the GPU's copies of pixels that nobody holds any more.
+    pub fn drop_unused(&self) {
+        self.sprite_groups.lock().expect("no holder panics").retain(|_, (texels, _)| texels.strong_count() > 0);
+        self.textures.drop_unused();
+    }
+
+    /// Draws the layers in order on a new, transparent texture.
+    pub(super) fn record(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        size_px: UVec2,
+        layers: &[Layer],
+        trace: Option<&wgpu::BindGroup>,
+    ) -> Result<wgpu::Texture, GpuError> {
+        let target = self.gpu.target(size_px)?;
+        let calls = || layers.iter().flat_map(|layer| layer.draws.iter().map(|draw| (layer.effect, draw)));
+        let block_bytes = layers.iter().map(|layer| layer.effect.program.slots * 16).max().unwrap_or(16);
+        let stride =
+            block_bytes.next_multiple_of(self.gpu.device.limits().min_uniform_buffer_offset_alignment as usize);
+        let mut uniforms = vec![0.0; stride / 4 * calls().count().max(1)];
+        let mut vertices = Vec::new();
+        for ((_, draw), block) in calls().zip(uniforms.chunks_mut(stride / 4)) {
+            block[..draw.uniforms.len()].copy_from_slice(&draw.uniforms);
+            vertices.extend_from_slice(&draw.vertices);
+        }
+        let buffer = |contents, usage| {
+            self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        };
+        let uniforms = buffer(bytemuck::cast_slice(&uniforms), wgpu::BufferUsages::UNIFORM);
+        let block =
+            wgpu::BufferBinding { buffer: &uniforms, offset: 0, size: wgpu::BufferSize::new(block_bytes as u64) };
+        let uniforms = group(&self.gpu, &self.uniform_layout, [wgpu::BindingResource::Buffer(block)]);
+
+        let mut pass = begin_pass(encoder, &target);
+        if vertices.is_empty() {
+            return Ok(target);
+        }
+        pass.set_vertex_buffer(0, buffer(bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX).slice(..));
+        let (mut first, mut last): (u32, Option<(&Effect, &Draw)>) = (0, None);
+        for (index, (effect, draw)) in calls().enumerate() {
+            if !last.is_some_and(|(earlier, other)| {
+                std::ptr::eq(earlier, effect) && other.tuning.textures == draw.tuning.textures
+            }) {
+                pass.set_pipeline(&effect.pipeline);
+                pass.set_bind_group(2, &self.extra_group(&effect.program, draw.tuning)?, &[]);
+                trace.inspect(|&trace| pass.set_bind_group(3, trace, &[]));
+            }
+            last = Some((effect, draw));
+            pass.set_bind_group(0, &uniforms, &[(index * stride) as u32]);
+            pass.set_bind_group(1, &self.sprite_group(draw)?, &[]);
+            let (min, size) = (draw.viewport.min.as_vec2(), draw.viewport.size.as_vec2());
+            pass.set_viewport(min.x, min.y, size.x, size.y, 0.0, 1.0);
+            pass.set_scissor_rect(draw.scissor.min.x, draw.scissor.min.y, draw.scissor.size.x, draw.scissor.size.y);
+            let end = first + draw.vertices.len() as u32;
+            pass.draw(first..end, 0..1);
+            first = end;
+        }
+        Ok(target)
+    }
+
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
+        self.gpu.device.create_command_encoder(&Default::default())
+    }
+
+    /// Draws the layers and reads the picture back.
+    pub fn paint(&self, size_px: UVec2, layers: &[Layer]) -> Result<RgbaImage, GpuError> {
+        self.gpu.guarded(|| {
+            let mut encoder = self.encoder();
+            let target = self.record(&mut encoder, size_px, layers, None)?;
+            self.gpu.read_texture(encoder, &target)
+        })
+    }
+
+    /// One sprite under a shader. A single pass gives its output unblended; several are blended in order.
+    pub fn picture(
+        &self,
+        shader: &Shader,
+        passes: &[Effect],
+        shot: &Shot,
+        way: Way,
+    ) -> Result<Arc<Texels>, RenderError> {
+        let blends = passes.len() > 1;
+        let effects = passes
+            .iter()
+            .map(|pass| self.effect(shader, pass.program.clone(), blends))
+            .collect::<Result<Vec<_>, _>>()?;
+        let layer =
+            |effect| Layer { effect, draws: vec![shot.draw(&effect.program, way, UVec2::ZERO, Nudge::default())] };
+        let image = self.paint(shot.size_px(), &effects.iter().map(layer).collect::<Vec<_>>())?;
+        let premultiplied = blends || shot.subject.alone.premultiplied;
+        Ok(Texels::with_alpha(image, premultiplied))
+    }
+}
+
+pub(super) const TEXTURE_BINDING: wgpu::BindingType = wgpu::BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Float { filterable: true },
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
+
+/// Bindings numbered from 0.
+pub(super) fn layout(
+    gpu: &Gpu,
+    visibility: wgpu::ShaderStages,
+    types: impl IntoIterator<Item = wgpu::BindingType>,
+) -> wgpu::BindGroupLayout {
+    let entries: Vec<_> = (0..)
+        .zip(types)
+        .map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
+        .collect();
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+pub(super) fn group<'a>(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+/// A pass that starts from transparent black.
+pub(super) fn begin_pass<'a>(encoder: &'a mut wgpu::CommandEncoder, target: &wgpu::Texture) -> wgpu::RenderPass<'a> {
+    let attachment = wgpu::RenderPassColorAttachment {
+        view: &target.create_view(&Default::default()),
+        depth_slice: None,
+        resolve_target: None,
+        ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store: wgpu::StoreOp::Store },
+    };
+    encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
+}
+
+/// Alpha always builds up as coverage, so that the result is a premultiplied picture.
+fn blend_state(blend: Blend) -> wgpu::BlendState {
+    use wgpu::BlendFactor as To;
+    let factor = |factor| match factor {
+        Factor::Zero => To::Zero,
+        Factor::One => To::One,
+        Factor::SourceAlpha => To::SrcAlpha,
+        Factor::OneMinusSourceAlpha => To::OneMinusSrcAlpha,
+        Factor::SourceColor => To::Src,
+        Factor::OneMinusSourceColor => To::OneMinusSrc,
+        Factor::TargetAlpha => To::DstAlpha,
+        Factor::OneMinusTargetAlpha => To::OneMinusDstAlpha,
+        Factor::TargetColor => To::Dst,
+        Factor::OneMinusTargetColor => To::OneMinusDst,
+    };
+    let operation = if blend.subtracts { wgpu::BlendOperation::ReverseSubtract } else { wgpu::BlendOperation::Add };
+    wgpu::BlendState {
+        color: wgpu::BlendComponent { src_factor: factor(blend.source), dst_factor: factor(blend.target), operation },
+        alpha: wgpu::BlendComponent::OVER,
+    }
+}

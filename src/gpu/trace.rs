@@ -1,0 +1,108 @@
+//! Records the texture reads that a shader really makes.
+
+use glam::{UVec2, Vec2, Vec4, uvec2};
+
+use super::GpuError;
+use super::renderer::{self, Effect, Layer, Renderer};
+use super::shot::{Nudge, Shot, Way};
+use crate::sprite::Filter;
+use crate::uv::Rect;
+
+/// A pixel's reads past this many are not listed.
+pub const MAX_READS: usize = 512;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Read {
+    /// An index into the program's `flow.sites`.
+    pub site: usize,
+    /// 0 for the sprite's texture, and then the program's `textures` from 1.
+    pub sampler: usize,
+    /// With v down, before the sampler wraps it.
+    pub uv: Vec2,
+    pub color: Vec4,
+}
+
+/// The texels of the bound texture that any pixel read.
+#[derive(Clone, Debug, Default)]
+pub struct Lit {
+    pub size_px: UVec2,
+    bits: Vec<u32>,
+}
+
+impl Lit {
+    pub fn texels(&self) -> impl Iterator<Item = UVec2> {
+        let words = (0u32..).zip(&self.bits).filter(|(_, word)| **word != 0);
+        let indices =
+            words.flat_map(|(at, word)| (0..32).filter(move |bit| word >> bit & 1 == 1).map(move |bit| at * 32 + bit));
+        indices.map(|index| uvec2(index % self.size_px.x, index / self.size_px.x))
+    }
+}
+
+impl Renderer {
+    /// The reads of up to `side` by `side` pixels, spread evenly over an area of the picture, edges included.
+    ///
+    /// The effect must have been lowered with tracing on.
+    pub fn reads(
+        &self,
+        effect: &Effect,
+        shot: &Shot,
+        way: Way,
+        area: Rect,
+        side: u32,
+    ) -> Result<Vec<(UVec2, Vec<Read>)>, GpuError> {
+        let spacing = ((area.size.as_vec2() - 1.0) / (side as f32 - 1.0).max(1.0)).max(Vec2::ONE);
+        let settings = [(area.min.as_vec2(), spacing).into(), Vec4::new(side as f32, MAX_READS as f32, -1.0, 0.0)];
+        let words = self.trace(effect, shot, way, settings, [1, (side * side) as usize * MAX_READS * 8], 1)?;
+        let read = |record: &[f32]| Read {
+            uv: Vec2::from_slice(record),
+            site: record[2] as usize - 1,
+            sampler: record[3] as usize,
+            color: Vec4::from_slice(&record[4..]),
+        };
+        let pixels = (0..).zip(bytemuck::cast_slice::<u32, f32>(&words).chunks(MAX_READS * 8)).map(|(at, records)| {
+            let pixel = area.min + (uvec2(at % side, at / side).as_vec2() * spacing + 0.5).as_uvec2();
+            (pixel, records.chunks(8).take_while(|record| record[2] > 0.0).map(read).collect())
+        });
+        Ok(pixels.collect())
+    }
+
+    /// Every texel that has a say in the picture.
+    pub fn lit(&self, effect: &Effect, shot: &Shot, way: Way) -> Result<Lit, GpuError> {
+        let size_px = shot.subject.frame(way).1;
+        // Just short of half a texel, so that a neighbour with no weight to speak of stays dark.
+        let reach = if shot.pose.sampling.filter == Filter::Linear { 0.48 } else { 0.0 };
+        let words = (size_px.x as usize * size_px.y as usize).div_ceil(32);
+        let bits = self.trace(effect, shot, way, [Vec4::ONE, Vec4::new(0.0, 0.0, reach, 0.0)], [words, 8], 0)?;
+        Ok(Lit { size_px, bits })
+    }
+
+    /// Draws with the two trace buffers bound, and returns one of them.
+    fn trace(
+        &self,
+        effect: &Effect,
+        shot: &Shot,
+        way: Way,
+        settings: [Vec4; 2],
+        words: [usize; 2],
+        wanted: usize,
+    ) -> Result<Vec<u32>, GpuError> {
+        self.gpu.guarded(|| {
+            let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
+            let buffers = words.map(|words| {
+                self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                    label: None,
+                    size: words as u64 * 4,
+                    usage,
+                    mapped_at_creation: false,
+                })
+            });
+            let group =
+                renderer::group(&self.gpu, self.trace_layout(), buffers.iter().map(wgpu::Buffer::as_entire_binding));
+            let mut draw = shot.draw(&effect.program, way, UVec2::ZERO, Nudge::default());
+            draw.uniforms[8..16].copy_from_slice(bytemuck::cast_slice(&settings));
+            let mut encoder = self.encoder();
+            self.record(&mut encoder, shot.size_px(), &[Layer { effect, draws: vec![draw] }], Some(&group))?;
+            self.gpu.read_buffer(encoder, &buffers[wanted])
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! The names that GLSL gives a meaning to, in any of its versions.
+
+/// The ways to read a texture, each by its GLSL ES 3.00 name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Read {
+    Plain,
+    Lod,
+    Grad,
+    Proj,
+    Offset,
+    LodOffset,
+    Fetch,
+}
+
+impl Read {
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name.trim_end_matches("EXT").trim_end_matches("ARB") {
+            "texture" | "texture2D" | "texture3D" | "textureCube" => Self::Plain,
+            "textureLod" | "texture2DLod" | "textureCubeLod" => Self::Lod,
+            "textureGrad" | "texture2DGrad" => Self::Grad,
+            "textureProj" | "texture2DProj" => Self::Proj,
+            "textureOffset" => Self::Offset,
+            "textureLodOffset" => Self::LodOffset,
+            "texelFetch" => Self::Fetch,
+            _ => return None,
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "texture",
+            Self::Lod => "textureLod",
+            Self::Grad => "textureGrad",
+            Self::Proj => "textureProj",
+            Self::Offset => "textureOffset",
+            Self::LodOffset => "textureLodOffset",
+            Self::Fetch => "texelFetch",
+        }
+    }
+}
+
+/// Built-in functions of GLSL 450. An older or a Godot shader may use any of them as its own name.
+const FUNCTIONS: &str = "radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh pow exp log exp2 log2 \
+    sqrt inversesqrt abs sign floor trunc round roundEven ceil fract mod modf min max clamp mix step smoothstep isnan \
+    isinf fma frexp ldexp length distance dot cross normalize faceforward reflect refract matrixCompMult outerProduct \
+    transpose determinant inverse lessThan lessThanEqual greaterThan greaterThanEqual equal notEqual any all not \
+    dFdx dFdy fwidth noise1 noise2 noise3 noise4 barrier textureSize textureGather floatBitsToInt floatBitsToUint \
+    intBitsToFloat uintBitsToFloat bitCount findLSB findMSB";
+
+/// Words that GLSL 450 keeps for itself, and that some engine lets a shader use.
+const RESERVED: &str = "sample buffer shared patch subroutine coherent volatile restrict readonly writeonly precise \
+    common partition active asm class union enum typedef template this resource goto inline noinline public static \
+    extern external interface long short half fixed unsigned superp input output filter sizeof cast namespace using \
+    double sampler samplerShadow texture1D textureBuffer image1D image2D image3D smooth flat centroid noperspective \
+    layout packed demote hvec2 hvec3 hvec4 fvec2 fvec3 fvec4 dvec2 dvec3 dvec4";
+
+pub fn is_function(name: &str) -> bool {
+    Read::named(name).is_some() || FUNCTIONS.split(' ').any(|word| word == name)
+}
+
+pub fn is_reserved(name: &str) -> bool {
+    RESERVED.split(' ').any(|word| word == name)
+}

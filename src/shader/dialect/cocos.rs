@@ -1,0 +1,84 @@
+//! Cocos Creator 2.x and 3.x `.effect` files: a YAML block and named programs.
+
+use std::path::Path;
+
+use foldhash::HashMap;
+
+use super::{Dialect, Parsed, Pass, Stage, Technique, cocos_yaml};
+use crate::shader::include::{Loader, Unit, folders_above};
+use crate::shader::lex::{self, Token};
+use crate::shader::source::{Diagnostic, Span};
+use crate::shader::syntax;
+
+pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
+    let source = loader.sources.files[0].clone();
+    let opens_block = |tokens: &[Token]| tokens[0].is("%") && tokens[1].is("{");
+    let header = file.windows(3).position(|three| three[0].is("CCEffect") && opens_block(&three[1..]));
+    let header = header.ok_or_else(|| Diagnostic::of_file(&source.path, "there is no `CCEffect %{ }%` block"))?;
+    let (header_span, start) = (file[header].span, file[header + 2].span.end);
+    let length = memchr::memmem::find(&source.bytes[start..], b"}%");
+    let end = start + length.ok_or_else(|| loader.sources.error(header_span, "this block has no `}%`"))?;
+    let effect = cocos_yaml::parse(&loader.sources, Span { file: 0, start, end })?;
+
+    // YAML is not GLSL: a `/*` in it must not swallow the programs.
+    let code = [&file[..header], &lex::lex(&source.bytes, end + 2..source.bytes.len(), 0)].concat();
+    let mut programs: HashMap<String, Unit> = HashMap::default();
+    let mut rest = &code[..];
+    while let Some(keyword) = rest.iter().position(|token| token.is("CCProgram")) {
+        let unclosed = || loader.sources.error(rest[keyword].span, "this program is not between `%{` and `}%`");
+        let open = keyword + rest[keyword..].windows(2).position(opens_block).ok_or_else(unclosed)?;
+        let close =
+            rest[open + 2..].windows(2).position(|two| two[0].is("}") && two[1].is("%")).ok_or_else(unclosed)?;
+        let mut body = rest[open + 2..open + 2 + close].to_vec();
+        body.iter_mut().take(1).for_each(|first| first.starts_line = true);
+        programs.insert(source.text(rest[keyword].span.end, rest[open].span.start).trim().into(), body.into());
+        rest = &rest[open + close + 4..];
+    }
+
+    let is_3x = ["cc_spriteTexture", "a_texCoord", "builtin"].iter().any(|name| syntax::mentions(&code, name));
+    let resolve = |loader: &mut Loader, from: &Path, name: &str| match programs.get(name) {
+        Some(program) => Ok(program.clone()),
+        None => chunk(loader, from, name),
+    };
+    let mut stage = |reference: &str| {
+        let (name, entry) = reference.split_once(':').unwrap_or((reference, "main"));
+        let code = resolve(loader, &source.path, name.trim())
+            .map_err(|_| loader.sources.error(header_span, format!("there is no program called `{name}`")))?;
+        loader.follow_includes(&code, &resolve);
+        Ok::<_, Diagnostic>(Stage { entry: (entry != "main").then(|| entry.trim().into()), ..Stage::of(code) })
+    };
+    let mut techniques = Vec::new();
+    let mut defines = vec![("GL_ES".into(), 1), ("__VERSION__".into(), 300)];
+    for technique in effect {
+        let mut passes = Vec::new();
+        for pass in technique.passes {
+            let (vertex, fragment) = (Some(stage(&pass.vertex)?), stage(&pass.fragment)?);
+            passes.push(Pass { vertex, fragment, blend: pass.blend, hints: pass.hints });
+            defines.extend(pass.macros);
+        }
+        techniques.push(Technique { name: technique.name, passes });
+    }
+    Ok(Parsed { dialect: if is_3x { Dialect::Cocos3 } else { Dialect::Cocos2 }, techniques, defines, not_run: None })
+}
+
+/// The user's own chunk file, or else our stand-in for the engine's.
+fn chunk(loader: &mut Loader, from: &Path, name: &str) -> Result<Unit, String> {
+    let name = name.trim_start_matches("db://");
+    let is_in_project =
+        |folder: &Path| folder.ancestors().any(|above| above.ends_with("assets") || above.join("assets").is_dir());
+    let folders =
+        folders_above(from).into_iter().enumerate().filter(|(depth, folder)| *depth == 0 || is_in_project(folder));
+    let paths = folders.flat_map(|(_, folder)| {
+        [".chunk", ".inc", ""].into_iter().flat_map(move |ending| {
+            [folder.join(format!("{name}{ending}")), folder.join("chunks").join(format!("{name}{ending}"))]
+        })
+    });
+    if let Some(own) = loader.first_file(paths) {
+        return own;
+    }
+    let short = name.rsplit('/').next().unwrap_or(name).trim_end_matches(".chunk").trim_end_matches(".inc");
+    let short = if short == "common" { "common-define" } else { short };
+    loader.engine(&format!("cocos/{short}")).ok_or_else(|| {
+        format!("the chunk `{name}` is not supported: it is not one of the engine's sprite chunks, and no such file is in the project")
+    })
+}

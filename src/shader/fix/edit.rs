@@ -1,0 +1,113 @@
+//! Insertions into a file, laid out in the file's own line endings and indentation.
+
+use crate::shader::lex::{self, Kind};
+use crate::shader::{File, Span};
+
+/// The comments by which a later patch finds what this one added.
+pub const BLOCK_BEGINS: &str = "// uvscope: begin";
+pub const BLOCK_ENDS: &str = "// uvscope: end";
+pub const LINE_MARK: &str = "// uvscope";
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edit {
+    pub file: usize,
+    pub at: usize,
+    pub bytes: Vec<u8>,
+}
+
+impl Edit {
+    pub fn before(span: Span, text: impl Into<Vec<u8>>) -> Self {
+        Self { file: span.file, at: span.start, bytes: text.into() }
+    }
+
+    pub fn after(span: Span, text: impl Into<Vec<u8>>) -> Self {
+        Self { file: span.file, at: span.end, bytes: text.into() }
+    }
+}
+
+/// A part of a file with the edits that fall in it. Edits at one place keep their order.
+pub fn apply(bytes: &[u8], part: Span, edits: &[Edit]) -> Vec<u8> {
+    let mut inside: Vec<&Edit> =
+        edits.iter().filter(|edit| edit.file == part.file && (part.start..=part.end).contains(&edit.at)).collect();
+    inside.sort_by_key(|edit| edit.at);
+    let (mut result, mut copied) = (Vec::new(), part.start);
+    for edit in inside {
+        result.extend_from_slice(&bytes[copied..edit.at]);
+        result.extend_from_slice(&edit.bytes);
+        copied = edit.at;
+    }
+    result.extend_from_slice(&bytes[copied..part.end]);
+    result
+}
+
+/// How one file is laid out.
+pub struct Style<'a> {
+    file: &'a File,
+    newline: &'static str,
+    /// One level of indentation.
+    step: String,
+}
+
+impl<'a> Style<'a> {
+    /// `outer` starts a function, and `inner` is the first token in its body.
+    pub fn new(file: &'a File, outer: Span, inner: Span) -> Self {
+        let newline = if memchr::memmem::find(&file.bytes, b"\r\n").is_some() { "\r\n" } else { "\n" };
+        let mut style = Self { file, newline, step: "    ".into() };
+        if let Some(step) = style.indent_at(inner).strip_prefix(&style.indent_at(outer)).filter(|step| !step.is_empty())
+        {
+            style.step = step.into();
+        }
+        style
+    }
+
+    fn indent_at(&self, span: Span) -> String {
+        let line = &self.file.bytes[self.file.line_start(span.start)..span.start];
+        line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).map(|&byte| char::from(byte)).collect()
+    }
+
+    /// Our own text, which is indented by fours, and any copied code, between the marks.
+    fn block(&self, near: Span, text: &str, copies: &[Vec<u8>]) -> Vec<u8> {
+        let (indent, newline) = (self.indent_at(near), self.newline);
+        let line = |line: &str| match line.trim_start() {
+            "" => newline.to_owned(),
+            code => format!("{indent}{}{code}{newline}", self.step.repeat((line.len() - code.len()) / 4)),
+        };
+        let mut bytes: Vec<u8> = std::iter::once(BLOCK_BEGINS).chain(text.lines()).map(line).collect::<String>().into();
+        for copy in copies {
+            bytes.extend([indent.as_bytes(), copy, newline.as_bytes()].concat());
+        }
+        [bytes, line(BLOCK_ENDS).into(), newline.into()].concat()
+    }
+
+    /// A block above a token, and above the comment lines that belong to it.
+    pub fn block_before(&self, token: Span, text: &str, copies: &[Vec<u8>]) -> Edit {
+        let earlier: Vec<_> = lex::lex_with_comments(&self.file.bytes, 0..token.start, token.file).collect();
+        let comments = earlier.iter().rev().take_while(|token| token.kind == Kind::Comment && token.starts_line);
+        let first = comments.last().map_or(token, |comment| comment.span);
+        let line_start = self.file.line_start(first.start);
+        let block = self.block(token, text, copies);
+        if self.file.bytes[line_start..first.start].trim_ascii().is_empty() {
+            Edit { file: token.file, at: line_start, bytes: block }
+        } else {
+            Edit::before(first, [self.newline.as_bytes(), &block].concat())
+        }
+    }
+
+    /// A block after the very last token.
+    pub fn block_at_end(&self, file: usize, text: &str) -> Edit {
+        let block = self.block(Span { file, start: 0, end: 0 }, text, &[]);
+        Edit { file, at: self.file.bytes.len(), bytes: [self.newline.as_bytes(), &block].concat() }
+    }
+
+    /// A marked statement on a line of its own after a token, indented one level more than `outer`.
+    pub fn statement_after(&self, token: Span, outer: Span, statement: &str) -> Edit {
+        let line_end = self.file.line_end(token.end);
+        let rest = self.file.bytes[token.end..line_end].trim_ascii();
+        let text = format!("{}{}{}{statement} {LINE_MARK}", self.newline, self.indent_at(outer), self.step);
+        if rest.is_empty() || rest.starts_with(b"//") {
+            Edit { file: token.file, at: line_end, bytes: text.into() }
+        } else {
+            Edit::after(token, text + self.newline)
+        }
+    }
+}

@@ -1,0 +1,384 @@
+//! The code that a patch adds. It keeps to what GLSL ES 1.00, Cocos and Godot 3 all accept.
+
+use std::collections::BTreeSet;
+
+use super::{Options, Pass};
+use crate::shader::Dialect;
+use crate::shader::builtin::Read;
+use crate::shader::role::{FIX_INPUTS, Role};
+use crate::shader::types::Shape;
+use crate::sprite::{Filter, Wrap};
+
+/// Godot's helper functions can see neither `REGION_RECT` nor instance uniforms, so those are handed down in this.
+pub const CONTEXT: &str = "uvs";
+pub const CONTEXT_TYPE: &str = "UvsFrame";
+
+pub const TO_SPRITE: &str = "uvs_toSprite";
+
+/// For each role that follows the page: its wrapper, and the value that it has when the sprite is alone.
+const ALONE: &[(Role, &str, &str)] = &[
+    (Role::PageTexel, "uvs_pixelSize", "1.0 / uvs_size.xy"),
+    (Role::PageSize, "uvs_spriteSize", "vec4(uvs_size.xy, 1.0 / uvs_size.xy)"),
+    (Role::Frame, "uvs_wholeRect", "vec4(0.0, 0.0, 1.0, 1.0)"),
+    (Role::FrameXywh, "uvs_wholeRect", "vec4(0.0, 0.0, 1.0, 1.0)"),
+    (Role::FramePx, "uvs_wholeRectPx", "vec4(0.0, 0.0, uvs_size.xy)"),
+    (Role::FrameXywhPx, "uvs_wholeRectPx", "vec4(0.0, 0.0, uvs_size.xy)"),
+    (Role::FrameClamp, "uvs_insetRect", "vec4(0.5 / uvs_size.xy, 1.0 - 0.5 / uvs_size.xy)"),
+    (Role::FrameMatrix, "uvs_identity", "mat3(1.0)"),
+    (Role::Turn, "uvs_upright", "0.0"),
+];
+
+pub fn wrapper_for(role: Role) -> Option<&'static str> {
+    if role == Role::Uv { Some(TO_SPRITE) } else { ALONE.iter().find(|alone| alone.0 == role).map(|alone| alone.1) }
+}
+
+pub fn is_value_wrapper(name: &str) -> bool {
+    name == TO_SPRITE || ALONE.iter().any(|alone| alone.1 == name)
+}
+
+/// A function or engine macro that takes a sampler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Call {
+    Read(Read),
+    /// Cocos 2's `CCTexture(sampler, uv, color)`, which multiplies into these channels of its third argument.
+    Multiply(&'static str),
+    Size,
+}
+
+impl Call {
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "CCSampleWithAlphaSeparated" => Some(Self::Read(Read::Plain)),
+            "CCTexture" | "CCTextureWithIndex" => Some(Self::Multiply("")),
+            "CCTextureRGB" => Some(Self::Multiply(".rgb")),
+            "textureSize" => Some(Self::Size),
+            _ => Read::named(name).map(Self::Read),
+        }
+    }
+}
+
+/// What the edits to one stage call.
+#[derive(Debug, Default)]
+pub struct Needs {
+    /// Each value wrapper's name, with the type that it is used on.
+    pub wrappers: BTreeSet<(&'static str, String)>,
+    /// Each call's name as written, its kind and its number of arguments.
+    pub calls: Vec<(String, Call, usize)>,
+}
+
+pub struct Target {
+    pub dialect: Dialect,
+    pub options: Options,
+    pub is_vertex: bool,
+    /// Whether the vertex stage declares the uniforms too, which must then agree in precision.
+    pub is_shared: bool,
+    /// Whether the file says `varying` and `texture2D`.
+    pub is_es100: bool,
+    /// Whether uniforms must be in a block.
+    pub uses_blocks: bool,
+}
+
+impl Target {
+    pub fn hands_down(&self) -> bool {
+        self.dialect.is_godot() && self.options.pass != Pass::Uniform
+    }
+
+    /// Godot's regions are never turned, and `REGION_RECT` says nothing of margins.
+    fn turns_and_trims(&self) -> bool {
+        self.options.pass != Pass::Region
+    }
+
+    fn takes_gradients(&self) -> bool {
+        self.options.sampling.mipmaps && !self.is_vertex
+    }
+
+    /// The directives that must stand ahead of all code.
+    pub fn extensions(&self, needs: &Needs) -> Option<&'static str> {
+        match self.dialect {
+            _ if !self.takes_gradients() || needs.calls.is_empty() => None,
+            Dialect::Cocos2 | Dialect::Cocos3 => Some(
+                "#pragma extension([GL_OES_standard_derivatives, __VERSION__ < 300])\n\
+                 #pragma extension([GL_EXT_shader_texture_lod, __VERSION__ < 300])",
+            ),
+            Dialect::Glsl(_) if self.is_es100 => {
+                Some("#extension GL_OES_standard_derivatives : enable\n#extension GL_EXT_shader_texture_lod : enable")
+            }
+            _ => None,
+        }
+    }
+
+    /// The first statement of the entry point, if it needs one.
+    pub fn prologue(&self) -> Option<String> {
+        match self.options.pass {
+            Pass::Region => Some(format!("{CONTEXT_TYPE} {CONTEXT} = uvs_region(REGION_RECT, TEXTURE_PIXEL_SIZE);")),
+            Pass::Vertex if self.hands_down() => {
+                Some(format!("{CONTEXT_TYPE} {CONTEXT} = {CONTEXT_TYPE}(uvs_frame, uvs_size, uvs_trim);"))
+            }
+            Pass::Vertex if self.is_vertex => Some(FIX_INPUTS.map(|(name, _)| format!("{name} = a_{name};")).join(" ")),
+            _ => None,
+        }
+    }
+
+    /// The whole block.
+    pub fn text(&self, needs: &Needs) -> String {
+        let mut functions = Vec::new();
+        if needs.wrappers.iter().any(|(name, _)| *name == TO_SPRITE) {
+            functions.push(self.to_sprite());
+        }
+        functions.extend(needs.wrappers.iter().filter_map(|(name, ty)| value_wrapper(name, ty)));
+        if needs.calls.iter().any(|(_, call, _)| *call != Call::Size) {
+            functions.push(self.locate());
+        }
+        let maps_gradients = |(_, call, _): &(_, Call, _)| {
+            *call == Call::Read(Read::Grad) || self.takes_gradients() && *call != Call::Size
+        };
+        if needs.calls.iter().any(maps_gradients) {
+            functions.push(self.step());
+        }
+        functions.extend(needs.calls.iter().map(|(name, call, arguments)| self.twin(name, *call, *arguments)));
+        let mut functions = functions.join("\n\n");
+        // `$` marks where the frame is handed on, and `@` where it is received.
+        let (handed, received) = if self.hands_down() {
+            (format!(", {CONTEXT}"), format!(", {CONTEXT_TYPE} {CONTEXT}"))
+        } else {
+            Default::default()
+        };
+        functions = functions.replace('$', &handed).replace('@', &received);
+        if self.hands_down() {
+            functions =
+                FIX_INPUTS.iter().fold(functions, |text, (name, _)| text.replace(name, &name.replace('_', ".")));
+        }
+        [self.declarations(), functions].join("\n\n").trim_end().into()
+    }
+
+    fn declarations(&self) -> String {
+        if self.options.pass == Pass::Region {
+            let nearest = f32::from(self.options.sampling.filter == Filter::Nearest);
+            return format!(
+                "// Keeps this shader right when its sprite is a region of an atlas.\n\
+                 struct {CONTEXT_TYPE} {{ vec4 frame; vec4 size; }};\n\n\
+                 {CONTEXT_TYPE} uvs_region(vec4 rect, vec2 pixel) {{\n    \
+                     // The size is negative when flipped, and in pixels where there is no region.\n    \
+                     vec2 across = min(abs(rect.zw), vec2(1.0));\n    \
+                     return {CONTEXT_TYPE}(vec4(rect.xy, across), vec4(round(across / pixel), 0.0, {nearest:?}));\n\
+                 }}"
+            );
+        }
+        let remarks = [
+            "xy: raw UV of the sprite's (0, 0); zw: raw UV across it",
+            "xy: size in pixels; z: 1 if turned; w: 1 if nearest-filtered",
+            "pixels trimmed off: xy at u, v = 0; zw at u, v = 1",
+        ];
+        let each = |start: &str| -> String {
+            FIX_INPUTS.iter().zip(remarks).map(|((name, _), remark)| format!("{start}{name}; // {remark}\n")).collect()
+        };
+        let (attribute, output, input) =
+            if self.is_es100 { ("attribute", "varying", "varying") } else { ("in", "out", "in") };
+        let needs_macro = self.is_shared && !self.dialect.is_cocos() && self.options.pass == Pass::Uniform;
+        let ty = if needs_macro {
+            "UVS_HIGHP vec4 "
+        } else if self.dialect.is_cocos() {
+            "highp vec4 "
+        } else {
+            "vec4 "
+        };
+        let declared = match self.options.pass {
+            Pass::Vertex if self.hands_down() => format!(
+                "{}struct {CONTEXT_TYPE} {{ vec4 frame; vec4 size; vec4 trim; }};",
+                each("instance uniform vec4 ")
+            ),
+            Pass::Vertex if self.is_vertex => {
+                FIX_INPUTS.map(|(name, _)| format!("{attribute} vec4 a_{name};\n")).concat()
+                    + &each(&format!("{output} {ty}"))
+            }
+            Pass::Vertex => each(&format!("{input} {ty}")),
+            _ if self.uses_blocks => {
+                // Defold wants each stage's block under a name of its own.
+                let name = if self.is_vertex && !self.dialect.is_cocos() { "UvsVertex" } else { "UvsAtlas" };
+                format!("uniform {name} {{\n{}}};", each(&format!("    {ty}")))
+            }
+            _ => each(&format!("uniform {ty}")),
+        };
+        let precision =
+            if needs_macro { "#ifdef GL_ES\n#define UVS_HIGHP highp\n#else\n#define UVS_HIGHP\n#endif\n" } else { "" };
+        format!(
+            "// Keeps this shader right when its sprite is in an atlas. While these are zero, nothing changes.\n{precision}{}",
+            declared.trim_end()
+        )
+    }
+
+    fn turned(&self, offset: &str) -> String {
+        if self.turns_and_trims() { format!("(uvs_size.z > 0.5 ? {offset}.yx : {offset})") } else { offset.into() }
+    }
+
+    fn unless_packed(&self, value: &str) -> String {
+        if self.turns_and_trims() {
+            format!("    if (uvs_size.x == 0.0) {{ return {value}; }}\n")
+        } else {
+            String::new()
+        }
+    }
+
+    fn to_sprite(&self) -> String {
+        let (unpacked, offset) = (self.unless_packed("raw"), self.turned("offset"));
+        format!(
+            "vec2 {TO_SPRITE}(vec2 raw@) {{\n{unpacked}    vec2 offset = raw - uvs_frame.xy;\n    return {offset} / uvs_frame.zw;\n}}"
+        )
+    }
+
+    fn step(&self) -> String {
+        let (unpacked, offset) = (self.unless_packed("change"), self.turned("offset"));
+        format!(
+            "vec2 uvs_gradient(vec2 change@) {{\n{unpacked}    vec2 offset = change * uvs_frame.zw;\n    return {offset};\n}}"
+        )
+    }
+
+    fn locate(&self) -> String {
+        let wrap = self.options.sampling.wrap;
+        let (side, share) = if wrap == Wrap::Repeat { (", vec2 side", "0.25") } else { ("", "1.0") };
+        let mut lines = vec![match wrap {
+            Wrap::Clamp => "vec2 px = uv * uvs_size.xy;",
+            Wrap::Repeat => "vec2 px = fract(uv) * uvs_size.xy;",
+            Wrap::Mirror => "vec2 px = (1.0 - abs(mod(uv, 2.0) - 1.0)) * uvs_size.xy;",
+        }];
+        lines.extend([
+            "if (uvs_size.w > 0.5) { px = floor(px) + 0.5; }",
+            "// Half a texel inside: on the edge itself, linear filtering blends in the neighbour.",
+            "vec2 inside = clamp(px, vec2(0.5), uvs_size.xy - 0.5);",
+        ]);
+        lines.extend(match wrap {
+            Wrap::Repeat => &[
+                "// At the seam, `side` picks the texels from the opposite edge.",
+                "vec2 weight = abs(1.0 - side - abs(px - inside));",
+                "inside = mix(inside, uvs_size.xy - inside, side);",
+            ][..],
+            _ => &[],
+        });
+        let weight = match (self.turns_and_trims(), wrap == Wrap::Repeat) {
+            (true, repeats) => {
+                lines.push("vec2 kept = clamp(inside, uvs_trim.xy + 0.5, uvs_size.xy - uvs_trim.zw - 0.5);");
+                lines.push(if repeats {
+                    "weight *= max(1.0 - abs(inside - kept), vec2(0.0));"
+                } else {
+                    "vec2 weight = max(1.0 - abs(inside - kept), vec2(0.0));"
+                });
+                lines.push("vec2 offset = kept / uvs_size.xy * uvs_frame.zw;");
+                "weight.x * weight.y"
+            }
+            (false, repeats) => {
+                lines.push("vec2 offset = inside / uvs_size.xy * uvs_frame.zw;");
+                if repeats { "weight.x * weight.y" } else { "1.0" }
+            }
+        };
+        format!(
+            "// xy: where on the page to read. z: how much of that read counts.\n\
+             vec3 uvs_locate(vec2 uv{side}@) {{\n{}    {}\n    return vec3(uvs_frame.xy + {}, {weight});\n}}",
+            self.unless_packed(&format!("vec3(uv, {share})")),
+            lines.join("\n    "),
+            self.turned("offset"),
+        )
+    }
+
+    /// The function that stands in for one way of reading the sprite.
+    fn twin(&self, name: &str, call: Call, arguments: usize) -> String {
+        let has_bias = call == Call::Read(Read::Plain) && arguments == 3;
+        let (parameters, setup, passed) = match call {
+            Call::Size => {
+                let alone = "max(ivec2(uvs_size.xy / exp2(float(level))), ivec2(1))";
+                return format!(
+                    "ivec2 uvs_{name}(sampler2D tex, int level@) {{\n    return uvs_size.x == 0.0 ? {name}(tex, level) : {alone};\n}}"
+                );
+            }
+            Call::Multiply(_) if arguments == 4 => ("vec2 uv, inout vec4 color, int index", "", ""),
+            Call::Multiply(_) => ("vec2 uv, inout vec4 color", "", ""),
+            Call::Read(Read::Plain) if has_bias => ("vec2 uv, float bias", "", ", bias"),
+            Call::Read(Read::Plain) => ("vec2 uv", "", ""),
+            Call::Read(Read::Lod) => ("vec2 uv, float level", "", ", level"),
+            Call::Read(Read::Grad) => ("vec2 uv, vec2 dx, vec2 dy", "", ", uvs_gradient(dx$), uvs_gradient(dy$)"),
+            Call::Read(Read::Proj) => ("vec3 point", "vec2 uv = point.xy / point.z;", ""),
+            Call::Read(Read::Offset) => ("vec2 uv, ivec2 texels", "uv += vec2(texels) / SIZE;", ""),
+            Call::Read(Read::LodOffset) => {
+                ("vec2 uv, float level, ivec2 texels", "uv += vec2(texels) * exp2(level) / SIZE;", ", level")
+            }
+            Call::Read(Read::Fetch) => (
+                "ivec2 texel, int level",
+                "vec2 uv = (vec2(texel) + 0.5) * exp2(float(level)) / SIZE;",
+                ", float(level)",
+            ),
+        };
+        let setup = setup.replace("SIZE", "(uvs_size.x == 0.0 ? vec2(textureSize(tex, 0)) : uvs_size.xy)");
+        let plain = if self.is_es100 { "texture2D" } else { "texture" };
+        let (mut function, mut passed) = (name, passed.to_owned());
+        match call {
+            Call::Read(Read::Fetch | Read::LodOffset) => function = "textureLod",
+            Call::Read(Read::Lod | Read::Grad) => {}
+            _ if self.takes_gradients() => {
+                let scale = if has_bias { " * exp2(bias)" } else { "" };
+                passed = format!(", uvs_gradient(dFdx(uv){scale}$), uvs_gradient(dFdy(uv){scale}$)");
+                function = if self.is_es100 && !self.dialect.is_cocos() { "texture2DGradEXT" } else { "textureGrad" };
+            }
+            Call::Read(Read::Proj | Read::Offset) => function = plain,
+            _ => {}
+        }
+        let taps: &[(&str, &str)] = match self.options.sampling.wrap {
+            Wrap::Repeat => &[
+                ("a", ", vec2(0.0, 0.0)"),
+                ("b", ", vec2(1.0, 0.0)"),
+                ("c", ", vec2(0.0, 1.0)"),
+                ("d", ", vec2(1.0, 1.0)"),
+            ],
+            _ => &[("at", "")],
+        };
+        // Cocos names a switch after the sampler that its macro is given, so the twin uses the same name.
+        let uses_macro = matches!(call, Call::Multiply(_)) && function == name;
+        let sampler = if uses_macro { "texture" } else { "tex" };
+        let mut lines: Vec<String> = Vec::from_iter((!setup.is_empty()).then_some(setup));
+        let mut terms = Vec::new();
+        for (tap, side) in taps {
+            lines.push(format!("vec3 {tap} = uvs_locate(uv{side}$);"));
+            if uses_macro {
+                lines.extend([
+                    format!("vec4 {tap}Read = vec4(1.0);"),
+                    "{".into(),
+                    format!("    CCTexture(texture, {tap}.xy, {tap}Read);"),
+                    "}".into(),
+                ]);
+            }
+            terms.push(if uses_macro {
+                format!("{tap}Read * {tap}.z")
+            } else {
+                format!("{function}(tex, {tap}.xy{passed}) * {tap}.z")
+            });
+        }
+        let sum = terms.join("\n        + ");
+        let (returned, last) = match call {
+            Call::Multiply("") => ("void", format!("color *= {sum};")),
+            Call::Multiply(channels) => ("void", format!("color{channels} *= ({sum}){channels};")),
+            _ => ("vec4", format!("return {sum};")),
+        };
+        lines.push(last);
+        format!(
+            "{returned} {}(sampler2D {sampler}, {parameters}@) {{\n    {}\n}}",
+            twin_name(name, has_bias),
+            lines.join("\n    ")
+        )
+    }
+}
+
+/// Godot has no overloading, so the form with a bias gets a prefix of its own.
+pub fn twin_name(name: &str, has_bias: bool) -> String {
+    format!("uvs{}_{name}", if has_bias { "3" } else { "" })
+}
+
+fn value_wrapper(name: &str, ty: &str) -> Option<String> {
+    let Some((.., alone)) = ALONE.iter().find(|alone| alone.1 == name) else {
+        let rest = ["z", "zw"].get(Shape::parse(ty)?.rows.checked_sub(3)?)?;
+        return Some(format!("{ty} {name}({ty} raw@) {{\n    return {ty}({name}(raw.xy$), raw.{rest});\n}}"));
+    };
+    let alone = if alone.starts_with(ty) || ty == "vec2" && alone.starts_with("1.0 /") {
+        (*alone).into()
+    } else {
+        format!("{ty}({alone})")
+    };
+    Some(format!("{ty} {name}({ty} onPage@) {{\n    return uvs_size.x == 0.0 ? onPage : {alone};\n}}"))
+}

@@ -1,0 +1,139 @@
+//! Reads a shader's files, and finds what each `#include` means before any switch is set.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::lex::{self, Token};
+use super::source::{Diagnostic, File, Sources, Span};
+use super::syntax;
+use crate::disk;
+
+pub const MAX_FILE_BYTES: u64 = disk::MIB;
+pub const MAX_INCLUDE_DEPTH: usize = 32;
+
+/// The tokens of a file, or of one program in it, before preprocessing.
+pub type Unit = Arc<[Token]>;
+
+/// For each `#include`, by the span of its `#`. One that leads nowhere is an error only if it is reached.
+#[derive(Debug, Default)]
+pub struct Includes(HashMap<Span, Result<Unit, String>>);
+
+impl Includes {
+    pub fn get(&self, hash: Span) -> Result<&Unit, &str> {
+        match self.0.get(&hash) {
+            Some(found) => found.as_ref().map_err(String::as_str),
+            None => Err("includes nest too deeply"),
+        }
+    }
+
+    /// A unit and everything that it may include, each once.
+    pub fn reachable(&self, unit: &Unit) -> Vec<Unit> {
+        let mut units = vec![unit.clone()];
+        let mut next = 0;
+        while let Some(unit) = units.get(next).cloned() {
+            for included in unit.iter().filter(|token| token.starts_directive()).flat_map(|hash| self.get(hash.span)) {
+                if !units.iter().any(|seen| Arc::ptr_eq(seen, included)) {
+                    units.push(included.clone());
+                }
+            }
+            next += 1;
+        }
+        units
+    }
+}
+
+/// A dialect's way to find an included name, given the file that asks for it.
+pub type Resolve<'a> = &'a dyn Fn(&mut Loader, &Path, &str) -> Result<Unit, String>;
+
+pub struct Loader<'a> {
+    pub sources: Sources,
+    pub includes: Includes,
+    units: HashMap<PathBuf, Unit>,
+    /// Contents that stand in for files on disk: a patch, or an unsaved edit.
+    overlay: &'a [File],
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(overlay: &'a [File]) -> Self {
+        Self { sources: Sources::default(), includes: Includes::default(), units: HashMap::default(), overlay }
+    }
+
+    /// The first file that is loaded becomes file 0.
+    pub fn file(&mut self, path: &Path) -> Result<Unit, Diagnostic> {
+        let key = dunce::canonicalize(path).unwrap_or_else(|_| path.into());
+        if let Some(unit) = self.units.get(&key) {
+            return Ok(unit.clone());
+        }
+        let bytes = match self.overlay.iter().find(|file| file.path == path) {
+            Some(file) if file.bytes.len() as u64 > MAX_FILE_BYTES => {
+                return Err(Diagnostic::of_file(path, "larger than the limit of 1 MiB"));
+            }
+            Some(file) => file.bytes.clone(),
+            None => disk::read(path, MAX_FILE_BYTES)?.into(),
+        };
+        if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
+            return Err(Diagnostic::of_file(
+                path,
+                "it is saved as UTF-16, which engines do not compile; save it as UTF-8",
+            ));
+        }
+        Ok(self.add(key, File { path: path.into(), bytes, is_engine: false }))
+    }
+
+    /// The first of these paths that exists.
+    pub fn first_file(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> Option<Result<Unit, String>> {
+        let path = paths.into_iter().find(|path| path.is_file())?;
+        Some(self.file(&path).map_err(|error| error.to_string()))
+    }
+
+    /// One of our stand-ins for engine code, from `shaders/engine/`.
+    pub fn engine(&mut self, name: &str) -> Option<Unit> {
+        static ENGINE: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/shaders/engine");
+        let file = ENGINE.get_file(format!("{name}.glsl"))?;
+        let known = self.units.get(file.path()).cloned();
+        Some(known.unwrap_or_else(|| {
+            self.add(file.path().into(), File { path: name.into(), bytes: file.contents().into(), is_engine: true })
+        }))
+    }
+
+    fn add(&mut self, key: PathBuf, file: File) -> Unit {
+        let unit: Unit = lex::lex(&file.bytes, 0..file.bytes.len(), self.sources.files.len()).into();
+        self.sources.files.push(file);
+        self.units.insert(key, unit.clone());
+        unit
+    }
+
+    /// Resolves the includes of a unit, and of what those bring in.
+    pub fn follow_includes(&mut self, unit: &Unit, resolve: Resolve) {
+        let mut queue = std::collections::VecDeque::from([(unit.clone(), 0)]);
+        while let Some((unit, depth)) = queue.pop_front() {
+            for line in syntax::lines(&unit) {
+                let (hash, Some(("include", rest))) = (line[0].span, syntax::directive(line)) else { continue };
+                if depth > MAX_INCLUDE_DEPTH || self.includes.0.contains_key(&hash) {
+                    continue;
+                }
+                let file = self.sources.files[hash.file].clone();
+                // From the bytes, since the lexer takes the slashes of `res://` for a comment.
+                let text = file.text(
+                    rest.first().map_or(hash.end, |first| first.span.start),
+                    file.line_end(hash.end).max(line[line.len() - 1].span.end),
+                );
+                let found = match text.split(['<', '>', '"']).nth(1) {
+                    Some(name) => resolve(self, &file.path, name.trim()),
+                    None => Err("an `#include` needs a name in quotes or angle brackets".into()),
+                };
+                queue.extend(found.iter().map(|unit| (unit.clone(), depth + 1)));
+                self.includes.0.insert(hash, found);
+            }
+        }
+    }
+}
+
+/// The folders that hold a file, nearest first.
+pub fn folders_above(file: &Path) -> Vec<PathBuf> {
+    let absolute = std::path::absolute(file).unwrap_or_else(|_| file.into());
+    let nearest = file.parent().map(Path::to_path_buf);
+    nearest.into_iter().chain(absolute.ancestors().skip(2).map(Path::to_path_buf)).collect()
+}

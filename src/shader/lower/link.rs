@@ -1,0 +1,336 @@
+//! Gives each name of the interface its source: the uniform buffer, a vertex, or the other stage.
+
+use std::fmt::Write;
+
+use foldhash::HashMap;
+
+use super::emit::variable_name;
+use super::unit::{Code, Qualifier, Variable};
+use super::{Input, Instruments, LOOP_BUDGET, RUNTIME_SLOTS, SPENT_MARKER, Storage, Texture};
+use crate::shader::Shader;
+use crate::shader::constant;
+use crate::shader::param::{Hint, Param, Tuning};
+use crate::shader::role::{self, Role};
+use crate::shader::source::Fault;
+use crate::shader::types::{Shape, Type};
+use crate::sprite::{Sampling, Wrap};
+
+/// What WebGL 2 guarantees, which is also what every wgpu backend does.
+const MAX_SLOTS: usize = 1024;
+const MAX_VARYINGS: usize = 15;
+const MAX_EXTRA_TEXTURES: usize = 15;
+
+/// The generated code round one stage of the user's.
+#[derive(Default)]
+pub struct Wires {
+    /// The real inputs and outputs.
+    pub interface: String,
+    /// What stands in for each of the stage's variables, in their order.
+    pub globals: Vec<String>,
+    pub main: String,
+}
+
+pub struct Wiring {
+    pub vertex: Wires,
+    pub fragment: Wires,
+}
+
+pub struct Linker<'a> {
+    shader: &'a Shader,
+    tuning: &'a Tuning,
+    hints: Vec<Hint>,
+    /// The initialiser of each uniform, since both stages may declare it.
+    shared: HashMap<String, String>,
+    pub slots: usize,
+    pub inputs: Vec<Input>,
+    pub params: Vec<Param>,
+    pub textures: Vec<Texture>,
+    pub sampler: Option<String>,
+}
+
+impl<'a> Linker<'a> {
+    pub fn new(shader: &'a Shader, tuning: &'a Tuning, hints: Vec<Hint>) -> Self {
+        let (shared, inputs, params, textures) = Default::default();
+        Self { shader, tuning, hints, shared, slots: RUNTIME_SLOTS, inputs, params, textures, sampler: None }
+    }
+
+    pub fn link(&mut self, vertex: Option<&Code>, fragment: &Code, instruments: Instruments) -> Result<Wiring, Fault> {
+        let mut wiring = Wiring { vertex: Wires::default(), fragment: Wires::default() };
+        for location in 0..5 {
+            _ = writeln!(wiring.vertex.interface, "layout(location = {location}) in vec4 uvrt_vertex{location};");
+        }
+        let produced = vertex.map_or(&[][..], |code| &code.variables);
+        for variable in produced {
+            let value = match variable.qualifier {
+                Qualifier::Uniform => Some(self.uniform(variable)?),
+                Qualifier::In => Some(self.outside(variable, Storage::Attribute)?),
+                Qualifier::Out | Qualifier::Varying => None,
+            };
+            wiring.vertex.globals.push(global(variable, value));
+        }
+        let mut passed = Vec::new();
+        let mut output = None;
+        for variable in &fragment.variables {
+            let value = match variable.qualifier {
+                Qualifier::Uniform => Some(self.uniform(variable)?),
+                Qualifier::Out => {
+                    output = output.or(Some(variable));
+                    None
+                }
+                Qualifier::In | Qualifier::Varying => {
+                    let is_source = |other: &&Variable| {
+                        other.name == variable.name && matches!(other.qualifier, Qualifier::Out | Qualifier::Varying)
+                    };
+                    let mut location = passed.len()..;
+                    passed.extend(self.varying(variable, produced.iter().find(is_source))?);
+                    if passed.len() > MAX_VARYINGS {
+                        return Err(Fault::at(
+                            variable.span,
+                            format!("the varyings are past the limit of {MAX_VARYINGS} vectors"),
+                        ));
+                    }
+                    let round = if instruments.half_precision && variable.is_low_precision { "uvrt_half" } else { "" };
+                    Some(
+                        variable
+                            .ty
+                            .assemble(&mut || format!("{round}(uvrt_varying{})", location.next().expect("endless"))),
+                    )
+                }
+            };
+            wiring.fragment.globals.push(global(variable, value));
+        }
+
+        let vertex_loops = vertex.is_some_and(|code| code.used_tokens().any(|token| token.is_any(&["for", "while"])));
+        let mut spent = format!("uvrt_turns > {LOOP_BUDGET}");
+        if vertex_loops {
+            passed.push((format!("vec4({spent})"), true));
+            _ = write!(spent, " || uvrt_varying{}.x > 0.0", passed.len() - 1);
+        }
+        let mut main = match vertex {
+            Some(code) if &*code.entry == "main" => "uvrt_main();\n".into(),
+            Some(code) => format!("gl_Position = {}();\n", code.entry),
+            None => format!("gl_Position = {} * vec4(uvrt_vertex0.xy, 0.0, 1.0);\n", self.projection()),
+        };
+        for (location, (value, is_flat)) in passed.iter().enumerate() {
+            let layout = format!("layout(location = {location}) {}", if *is_flat { "flat" } else { "" });
+            _ = writeln!(wiring.vertex.interface, "{layout} out vec4 uvrt_varying{location};");
+            _ = writeln!(wiring.fragment.interface, "{layout} in vec4 uvrt_varying{location};");
+            _ = writeln!(main, "uvrt_varying{location} = {value};");
+        }
+        // A sprite is never clipped by depth, whichever range the engine uses.
+        wiring.vertex.main = main + "gl_Position.z = 0.5 * gl_Position.w;\n";
+
+        let color = match output {
+            _ if &*fragment.entry != "main" => format!("uvrt_color = {}();", fragment.entry),
+            Some(output) => {
+                format!("uvrt_main(); uvrt_color = {};", columns(&output.ty, &variable_name(&output.name))[0])
+            }
+            None => "uvrt_main(); uvrt_color = uvrt_fragData[0];".into(),
+        };
+        let [r, g, b, a] = SPENT_MARKER;
+        wiring.fragment.interface += "layout(location = 0) out vec4 uvrt_color;\n";
+        wiring.fragment.main = format!("{color}\nif ({spent}) uvrt_color = vec4({r}, {g}, {b}, {a}) / 255.0;\n");
+        Ok(wiring)
+    }
+
+    /// What the vertex stage writes for a varying, as `vec4`s, each with whether it is flat.
+    fn varying(&mut self, wanted: &Variable, source: Option<&Variable>) -> Result<Vec<(String, bool)>, Fault> {
+        let value = match source {
+            _ if wanted.ty.slots() > MAX_VARYINGS => return Ok(vec![Default::default(); MAX_VARYINGS + 1]),
+            Some(source) if source.ty.slots() == wanted.ty.slots() => columns(&source.ty, &variable_name(&source.name)),
+            Some(_) => return Err(Fault::at(wanted.span, "the vertex stage gives this varying another type")),
+            None => columns(&wanted.ty, &self.outside(wanted, Storage::Varying)?),
+        };
+        let is_flat = wanted.ty.leaves("").iter().any(|(_, shape)| !shape.is_float());
+        Ok(value.into_iter().map(|column| (column, is_flat)).collect())
+    }
+
+    /// An attribute, or a varying that nothing feeds.
+    fn outside(&mut self, variable: &Variable, storage: Storage) -> Result<String, Fault> {
+        let unsupported = || Fault::at(variable.span, "this type cannot be vertex data");
+        self.check_room(variable)?;
+        let (_, shape) = *variable.ty.leaves("").first().ok_or_else(unsupported)?;
+        let role = self.shader.role(&variable.name, self.tuning, || role::guess_vertex_data(&variable.name, shape));
+        let source = match role {
+            Role::Uv => "vec4(uvrt_vertex0.zw, 0.0, 1.0)",
+            Role::Position => "vec4(uvrt_vertex0.xy, 0.0, 1.0)",
+            Role::LocalUv => "uvrt_vertex1",
+            Role::FixFrame => "uvrt_vertex2",
+            Role::FixSize => "uvrt_vertex3",
+            Role::FixTrim => "uvrt_vertex4",
+            _ => return Ok(self.constant(variable, storage, role)),
+        };
+        self.inputs.push(Input { name: variable.name.to_string(), storage, shape, role, offsets: Vec::new() });
+        Ok(variable.ty.assemble(&mut || source.into()))
+    }
+
+    fn uniform(&mut self, variable: &Variable) -> Result<String, Fault> {
+        if let Some(known) = self.shared.get(&*variable.name) {
+            return Ok(known.clone());
+        }
+        self.check_room(variable)?;
+        let value = if variable.ty.is_sampler() {
+            self.texture(variable)?
+        } else {
+            self.constant(variable, Storage::Uniform, Role::Value)
+        };
+        self.shared.insert(variable.name.to_string(), value.clone());
+        Ok(value)
+    }
+
+    fn check_room(&self, variable: &Variable) -> Result<(), Fault> {
+        let message = format!("the uniforms are past the limit of {MAX_SLOTS} vectors");
+        if variable.ty.slots() > MAX_SLOTS.saturating_sub(self.slots) {
+            Err(Fault::at(variable.span, message))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn texture(&mut self, variable: &Variable) -> Result<String, Fault> {
+        let name = variable.name.to_string();
+        let hint = self.hints.iter().find(|hint| hint.uniform == name).cloned().unwrap_or_default();
+        let is_screen = name == "SCREEN_TEXTURE";
+        let role = self
+            .shader
+            .role(&name, self.tuning, || hint.role.unwrap_or(if is_screen { Role::Screen } else { Role::Value }));
+        let mut id = 0;
+        if role == Role::Sampler {
+            self.sampler = Some(name);
+        } else if self.textures.len() == MAX_EXTRA_TEXTURES {
+            return Err(Fault::at(variable.span, "the textures are past the limit of 16"));
+        } else {
+            // Godot says in the file whether a texture repeats. Elsewhere noise is usually set to.
+            let wrap = if self.shader.dialect.is_godot() || role == Role::Screen { Wrap::Clamp } else { Wrap::Repeat };
+            let sampling =
+                Sampling { wrap: hint.wrap.unwrap_or(wrap), filter: hint.filter.unwrap_or_default(), mipmaps: false };
+            self.textures.push(Texture { name, role, sampling });
+            id = self.textures.len();
+        }
+        Ok(variable.ty.assemble(&mut || format!("uvrt_Sampler({id})")))
+    }
+
+    /// A value that is the same over the whole draw, from the uniform buffer.
+    fn constant(&mut self, variable: &Variable, storage: Storage, vertex_role: Role) -> String {
+        let mut slot = self.slots..;
+        let hints: Vec<Hint> = self.hints.iter().filter(|hint| *hint.uniform == *variable.name).cloned().collect();
+        let whole = hints.iter().find(|hint| hint.components.is_none()).cloned().unwrap_or_default();
+        let leaves = variable.ty.leaves(&variable.name);
+        let mut defaults = whole.default.clone().or(variable.default.clone()).map(Vec::into_iter);
+        for (name, shape) in leaves.iter().cloned() {
+            let offsets = self.allocate(shape);
+            let default: Option<Vec<f32>> = defaults.as_mut().map(|numbers| numbers.take(shape.len()).collect());
+            let is_tuned =
+                whole.range.is_some() || hints.len() > 1 || default.iter().flatten().any(|&number| number != 0.0);
+            let guess = || match storage {
+                Storage::Uniform => role::guess_uniform(name.rsplit('.').next().unwrap_or(&name), shape, is_tuned),
+                _ => vertex_role,
+            };
+            let role = self.shader.role(&name, self.tuning, guess);
+            if role == Role::Value {
+                let label = whole.property.clone().filter(|_| leaves.len() == 1).unwrap_or(name.clone());
+                self.add_params(label, shape, &offsets, Hint { default, ..whole.clone() }, &hints);
+            }
+            self.inputs.push(Input { name, storage, shape, role, offsets });
+        }
+        variable.ty.assemble(&mut || format!("uvrt_u[{}]", slot.next().expect("endless")))
+    }
+
+    /// One control for the whole value, unless Cocos properties share out all its components.
+    fn add_params(&mut self, name: String, shape: Shape, offsets: &[usize], whole: Hint, hints: &[Hint]) {
+        let parts = hints.iter().filter_map(|hint| {
+            let offsets: Vec<usize> =
+                hint.components.as_ref()?.iter().filter_map(|&at| offsets.get(at).copied()).collect();
+            let shape = Shape { rows: offsets.len(), columns: 1, ..shape };
+            (1..=4)
+                .contains(&shape.rows)
+                .then(|| Param::new(hint.property.clone().unwrap_or_default(), shape, offsets, hint))
+        });
+        let parts: Vec<Param> = parts.collect();
+        if !offsets.iter().all(|offset| parts.iter().any(|part| part.offsets.contains(offset))) {
+            self.params.push(Param::new(name, shape, offsets.to_vec(), &whole));
+        }
+        self.params.extend(parts);
+    }
+
+    fn allocate(&mut self, shape: Shape) -> Vec<usize> {
+        let first = self.slots;
+        self.slots += shape.columns;
+        (first..self.slots).flat_map(|slot| slot * 4..slot * 4 + shape.rows).collect()
+    }
+
+    fn projection(&mut self) -> String {
+        let shape = Shape::parse("mat4").expect("a type");
+        let mut slot = self.slots..;
+        let offsets = self.allocate(shape);
+        self.inputs.push(Input {
+            name: "uvrt_projection".into(),
+            storage: Storage::Uniform,
+            shape,
+            role: Role::Projection,
+            offsets,
+        });
+        Type::Plain(shape).assemble(&mut || format!("uvrt_u[{}]", slot.next().expect("endless")))
+    }
+
+    /// Notes the numbers that each parameter is compared with, so that a sweep can cross them.
+    pub fn find_thresholds(&mut self, stages: &[&Code]) {
+        for code in stages {
+            for three in code.tokens.windows(3).filter(|three| three[1].is_any(&["==", "!=", "<", ">", "<=", ">="])) {
+                for (name, number) in [(&three[0], &three[2]), (&three[2], &three[0])] {
+                    let Some(param) = self.params.iter_mut().find(|param| name.is(&param.name)) else { continue };
+                    let value =
+                        constant::number(&number.text).and_then(|value| value.scalar()).map(|value| value as f32);
+                    param.thresholds.extend(value.filter(|value| !param.thresholds.contains(value)));
+                }
+            }
+        }
+    }
+
+    /// The macros that `shaders/runtime.glsl` needs, and that file.
+    pub fn header(&self, is_fragment: bool, instruments: Instruments) -> String {
+        let dialect = self.shader.dialect;
+        let is_flipped = |role| if role == Role::Screen { dialect.screen_y_is_up() } else { dialect.v_is_up() };
+        let roles = std::iter::once(Role::Sampler).chain(self.textures.iter().map(|texture| texture.role));
+        let flipped: u32 = roles.enumerate().map(|(id, role)| u32::from(is_flipped(role)) << id).sum();
+        let extras: String = (1..=self.textures.len()).map(|id| format!(" each({id})")).collect();
+        let numbers = [
+            ("SLOTS", self.slots as u32),
+            ("LOOP_BUDGET", LOOP_BUDGET),
+            ("FLIPPED_TEXTURES", flipped),
+            ("IS_FRAGMENT", is_fragment.into()),
+            ("MIPMAPS", instruments.mipmaps.into()),
+            ("TRACES", (instruments.trace && is_fragment).into()),
+            ("HALF_PRECISION", (instruments.half_precision && is_fragment).into()),
+        ];
+        let mut header = format!(
+            "#version 450\n#define UVRT_EXTRA_TEXTURES(each){extras}\n#define UVRT_Y_IS_UP {}\n",
+            dialect.screen_y_is_up()
+        );
+        for (name, number) in numbers {
+            _ = writeln!(header, "#define UVRT_{name} {number}");
+        }
+        header + include_str!("../../../shaders/runtime.glsl")
+    }
+}
+
+fn global(variable: &Variable, value: Option<String>) -> String {
+    let value = value.map(|value| format!(" = {value}")).unwrap_or_default();
+    let constant = if variable.ty.is_sampler() { "const " } else { "" };
+    format!("{constant}{} {}{value};", variable.ty.name(), variable_name(&variable.name))
+        .replace("sampler2D", "uvrt_Sampler")
+}
+
+/// A value as `vec4`s, filled out as a vertex attribute would be.
+fn columns(ty: &Type, value: &str) -> Vec<String> {
+    let widened =
+        |column: String, rows: usize| format!("vec4({column}{})", [", 0, 0, 1", ", 0, 1", ", 1", ""][rows - 1]);
+    let leaves = ty.leaves(value).into_iter();
+    leaves
+        .flat_map(|(leaf, shape)| {
+            (0..shape.columns).map(move |at| {
+                widened(if shape.is_matrix() { format!("{leaf}[{at}]") } else { leaf.clone() }, shape.rows)
+            })
+        })
+        .collect()
+}

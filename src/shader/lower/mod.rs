@@ -1,0 +1,154 @@
+//! From a pass in any dialect to two stages of GLSL 450 that glslang and wgpu accept.
+//!
+//! Every uniform, attribute and varying becomes a plain global, initialised from `vec4`s that we
+//! lay out. So any type works, and the user's code is otherwise left as it is.
+
+mod emit;
+mod link;
+pub mod unit;
+
+use std::sync::Arc;
+
+use self::link::Linker;
+use self::unit::Code;
+use super::Shader;
+use super::dialect::{Blend, Pass, Stage, godot};
+use super::flow::Flow;
+use super::param::{Param, Tuning};
+use super::preprocess::Preprocessor;
+use super::role::Role;
+use super::source::{Fault, Span};
+use super::types::Shape;
+use crate::sprite::Sampling;
+
+/// Loop turns a pixel, after which the shader is stopped.
+pub const LOOP_BUDGET: u32 = 30_000;
+
+/// What a pixel is set to once it has spent the budget: magenta, nearly transparent.
+pub const SPENT_MARKER: [u8; 4] = [255, 0, 254, 1];
+
+/// The `vec4`s at the start of the uniform buffer that `shaders/runtime.glsl` reads.
+pub const RUNTIME_SLOTS: usize = 4;
+
+/// Choices that change the generated code and not the user's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Instruments {
+    pub mipmaps: bool,
+    /// Record each texture read.
+    pub trace: bool,
+    /// Round varyings and read coordinates to 16 bits, as a phone does with `mediump`.
+    pub half_precision: bool,
+}
+
+/// One stage as GLSL 450.
+#[derive(Debug)]
+pub struct Text {
+    pub glsl: Arc<str>,
+    /// Where each line came from. The user's code has one token a line, so an error names a token.
+    pub line_spans: Vec<Option<Span>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Uniform,
+    Attribute,
+    Varying,
+}
+
+/// A value that comes from outside the shader.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub name: String,
+    /// A varying is listed only if no stage feeds it.
+    pub storage: Storage,
+    pub shape: Shape,
+    pub role: Role,
+    /// Where its components lie among the floats of the uniform buffer. Empty if it is vertex data.
+    pub offsets: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Texture {
+    pub name: String,
+    pub role: Role,
+    pub sampling: Sampling,
+}
+
+/// One pass under one set of switches and bindings.
+#[derive(Debug)]
+pub struct Program {
+    pub vertex: Text,
+    pub fragment: Text,
+    pub blend: Blend,
+    pub v_is_up: bool,
+    pub instruments: Instruments,
+    /// How many `vec4`s the uniform buffer has.
+    pub slots: usize,
+    pub inputs: Vec<Input>,
+    pub params: Vec<Param>,
+    /// The textures besides the sprite's. A read's sampler 1 is the first of these.
+    pub textures: Vec<Texture>,
+    /// The name of the sprite's own texture, if the shader uses it.
+    pub sampler: Option<String>,
+    /// The first loop, if there is one.
+    pub first_loop: Option<Span>,
+    /// Where a varying that the UV reaches is declared with less than full precision.
+    pub low_precision_uv: Option<Span>,
+    pub flow: Flow,
+    /// Every token of the user's code that is in use, sorted. Two programs differ only where these do, or a macro's value.
+    pub coverage: Vec<Span>,
+}
+
+pub fn lower(shader: &Shader, pass: &Pass, tuning: &Tuning, instruments: Instruments) -> Result<Program, Fault> {
+    let defines = shader.defines(tuning);
+    let mut hints = pass.hints.clone();
+    let mut read = |stage: &Stage| {
+        let preprocess = |units: &[&[_]]| Preprocessor::new(&shader.sources, &shader.includes, &defines).run(units);
+        let mut tokens = preprocess(&[stage.before.as_deref().unwrap_or_default(), &stage.code])?;
+        if shader.dialect.is_godot() {
+            hints.extend(godot::strip(&mut tokens));
+        }
+        tokens.extend(preprocess(&[stage.after.as_deref().unwrap_or_default()])?);
+        let start = stage.code.first().map_or_else(Span::default, |token| token.span);
+        Code::new(tokens, stage.entry.as_deref(), start, &shader.sources)
+    };
+    let fragment = read(&pass.fragment)?;
+    let vertex = pass.vertex.as_ref().map(read).transpose()?;
+
+    let mut linker = Linker::new(shader, tuning, hints);
+    let wiring = linker.link(vertex.as_ref(), &fragment, instruments)?;
+    let stages: Vec<&Code> = vertex.iter().chain([&fragment]).collect();
+    let flow = Flow::new(&stages, &linker.inputs, &shader.sources);
+    let mut sites = 0..;
+    let [vertex_text, fragment_text] =
+        [(vertex.as_ref(), &wiring.vertex, false), (Some(&fragment), &wiring.fragment, true)].map(
+            |(code, wires, is_fragment)| emit::stage(code, wires, linker.header(is_fragment, instruments), &mut sites),
+        );
+
+    let used =
+        || stages.iter().flat_map(|code| code.used_tokens()).filter(|token| !shader.sources.is_engine(token.span));
+    let mut coverage: Vec<Span> = used().map(|token| token.span).collect();
+    coverage.sort_unstable();
+    coverage.dedup();
+    linker.find_thresholds(&stages);
+    Ok(Program {
+        vertex: vertex_text,
+        fragment: fragment_text,
+        blend: pass.blend,
+        v_is_up: shader.dialect.v_is_up(),
+        instruments,
+        first_loop: used().find(|token| token.is_any(&["for", "while"])).map(|token| token.span),
+        low_precision_uv: fragment
+            .variables
+            .iter()
+            .find(|variable| variable.is_low_precision && flow.carries_uv(&variable.name))
+            .map(|variable| variable.span),
+        slots: linker.slots,
+        inputs: linker.inputs,
+        params: linker.params,
+        textures: linker.textures,
+        sampler: linker.sampler,
+        flow,
+        coverage,
+    })
+}

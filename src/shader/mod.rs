@@ -1,0 +1,138 @@
+//! Users' shaders: bytes in, GLSL 450 and naga modules out, and the patch that mends them.
+//!
+//! There is one path for every dialect, and for the bundled effects:
+//! `lex` → `dialect` → `preprocess` → `lower` → `compile`. The `fix` works on the tokens as written.
+
+mod builtin;
+pub mod bundled;
+mod compile;
+mod constant;
+pub mod dialect;
+pub mod fix;
+pub mod flow;
+mod include;
+pub mod lex;
+pub mod lower;
+mod names;
+pub mod param;
+mod preprocess;
+pub mod role;
+pub mod source;
+mod syntax;
+pub mod types;
+
+use std::path::Path;
+
+pub use compile::compile;
+pub use dialect::Dialect;
+pub use lower::{Instruments, Program};
+pub use param::{Param, Switch, Tuning};
+pub use role::Role;
+pub use source::{Diagnostic, File, Location, Span};
+
+use self::dialect::Technique;
+use self::include::{Includes, Loader};
+use self::lex::Token;
+use self::source::Sources;
+use crate::disk;
+
+/// Files that are taken for shaders in a folder or a drop. The dialect is told by content.
+pub const EXTENSIONS: &[&str] = &["effect", "gdshader", "shader", "frag", "fsh", "fp", "fs", "glsl"];
+
+pub fn is_shader(path: &Path) -> bool {
+    EXTENSIONS.contains(&disk::extension(path).as_str())
+}
+
+/// A shader's files, read and split into passes, before any switch is set.
+#[derive(Debug)]
+pub struct Shader {
+    pub sources: Sources,
+    pub dialect: Dialect,
+    pub techniques: Vec<Technique>,
+    pub switches: Vec<Switch>,
+    /// Code that the engine would run and we do not, and a sentence about it.
+    pub not_run: Option<(Span, &'static str)>,
+    includes: Includes,
+    engine_defines: Vec<(String, i32)>,
+    names: names::Names,
+}
+
+impl Shader {
+    /// Reads a shader and what it includes. A file in the overlay is taken from there instead of the disk.
+    pub fn load(path: &Path, overlay: &[File]) -> Result<Self, Diagnostic> {
+        let mut loader = Loader::new(overlay);
+        let file = loader.file(path)?;
+        let parsed = dialect::parse(&mut loader, &file)?;
+        let mut shader = Self {
+            sources: loader.sources,
+            includes: loader.includes,
+            dialect: parsed.dialect,
+            techniques: parsed.techniques,
+            not_run: parsed.not_run,
+            engine_defines: parsed.defines,
+            switches: Vec::new(),
+            names: names::Names::default(),
+        };
+        shader.switches = names::switches(&shader);
+        shader.names = names::Names::new(&shader);
+        Ok(shader)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.sources.files[0].path
+    }
+
+    /// The user's own files.
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        self.sources.files.iter().filter(|file| !file.is_engine)
+    }
+
+    /// The passes of the tuned technique, as GLSL 450.
+    pub fn lower(&self, tuning: &Tuning, instruments: Instruments) -> Result<Vec<Program>, Diagnostic> {
+        let technique = self.techniques.get(tuning.technique).unwrap_or(&self.techniques[0]);
+        let lower = |pass| lower::lower(self, pass, tuning, instruments).map_err(|fault| fault.located(&self.sources));
+        technique.passes.iter().map(lower).collect()
+    }
+
+    /// Whether the code has this name anywhere, in any branch.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.all_code().iter().any(|unit| syntax::mentions(unit, name))
+    }
+
+    /// What the user bound a name to. Failing that, whether it is the UV or the sprite's texture, or the guess.
+    pub fn role(&self, name: &str, tuning: &Tuning, guess: impl FnOnce() -> Role) -> Role {
+        // Binding one name to a role takes that role from the name that was guessed.
+        let is_free = |role: &Role| {
+            !matches!(role, Role::Uv | Role::Sampler) || !tuning.bindings.values().any(|bound| bound == role)
+        };
+        tuning.bindings.get(name).copied().or(self.names.role(name).filter(is_free)).unwrap_or_else(guess)
+    }
+
+    /// Every unit that any pass could use, the engine's included.
+    fn all_code(&self) -> Vec<include::Unit> {
+        let passes = self.techniques.iter().flat_map(|technique| &technique.passes);
+        let stages = passes.flat_map(|pass| pass.vertex.iter().chain([&pass.fragment]));
+        let mut units: Vec<include::Unit> = Vec::new();
+        for unit in stages.flat_map(|stage| {
+            self.includes.reachable(&stage.code).into_iter().chain(stage.before.clone()).chain(stage.after.clone())
+        }) {
+            if !units.iter().any(|seen| std::sync::Arc::ptr_eq(seen, &unit)) {
+                units.push(unit);
+            }
+        }
+        units
+    }
+
+    fn is_users(&self, token: &Token) -> bool {
+        !self.sources.is_engine(token.span)
+    }
+
+    fn defines<'a>(&'a self, tuning: &'a Tuning) -> Vec<(&'a str, i32)> {
+        let defaults = self.switches.iter().map(|switch| (&*switch.name, switch.default));
+        let mut values: std::collections::BTreeMap<&str, i32> = defaults.collect();
+        values.extend(tuning.switches.iter().map(|(name, value)| (&**name, *value)));
+        // Cocos defines a switch that is off as 0. Elsewhere it is left undefined, for `#ifdef`.
+        values.retain(|name, value| *value != 0 || self.dialect.is_cocos() && self.names.is_tested_by_value(name));
+        self.engine_defines.iter().map(|(name, value)| (&**name, *value)).chain(values).collect()
+    }
+}

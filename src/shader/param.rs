@@ -1,0 +1,144 @@
+//! The values that a user can set on a shader: parameters, switches, textures and bindings.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::role::{self, Role};
+use super::types::{Scalar, Shape};
+use crate::sprite::{Filter, Sprite, Wrap};
+
+/// What the user has changed. Anything not named keeps its default, so it survives a reload.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tuning {
+    pub technique: usize,
+    pub switches: BTreeMap<String, i32>,
+    pub bindings: BTreeMap<String, Role>,
+    pub values: BTreeMap<String, Vec<f32>>,
+    pub textures: BTreeMap<String, Image>,
+}
+
+impl Tuning {
+    /// Whether both need the same compiled code.
+    pub fn compiles_like(&self, other: &Self) -> bool {
+        (self.technique, &self.switches, &self.bindings) == (other.technique, &other.switches, &other.bindings)
+    }
+}
+
+/// An image given to an extra texture. Equal when the pixels are the same ones.
+#[derive(Clone, Debug)]
+pub struct Image(pub Arc<Sprite>);
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.texels.id() == other.0.texels.id()
+    }
+}
+
+/// A name that `#if` tests and the shader does not define.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Switch {
+    pub name: String,
+    pub default: i32,
+    /// Every value worth trying, in order. `[0, 1]` is a checkbox.
+    pub values: Vec<i32>,
+    /// The engine sets it, so a check leaves it as it is.
+    pub is_engines: bool,
+}
+
+/// What the shader's own file says about a uniform.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Hint {
+    /// The name that the user sees, where that is not the uniform's.
+    pub property: Option<String>,
+    pub uniform: String,
+    /// The components that it covers, where that is not all of them.
+    pub components: Option<Vec<usize>>,
+    pub default: Option<Vec<f32>>,
+    pub range: Option<[f32; 2]>,
+    pub is_color: bool,
+    pub tooltip: Option<String>,
+    pub role: Option<Role>,
+    pub wrap: Option<Wrap>,
+    pub filter: Option<Filter>,
+}
+
+/// A number, vector or matrix that has a control.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Param {
+    pub name: String,
+    pub shape: Shape,
+    pub default: Vec<f32>,
+    /// Whether the file gives no default, so that we chose one.
+    pub is_guessed: bool,
+    pub range: Option<[f32; 2]>,
+    pub is_color: bool,
+    pub tooltip: Option<String>,
+    /// Numbers that the code compares it with.
+    pub thresholds: Vec<f32>,
+    /// Where each component lies among the floats of the uniform buffer.
+    pub offsets: Vec<usize>,
+}
+
+impl Param {
+    pub fn new(name: String, shape: Shape, offsets: Vec<usize>, hint: &Hint) -> Self {
+        let stem = role::stem(&name);
+        let is_color = shape.rows >= 3
+            && !shape.is_matrix()
+            && (hint.is_color || role::has_any(&stem, &["color", "colour", "tint"]));
+        let mut default = starting_value(&stem, shape, is_color, hint.range);
+        match hint.default.as_deref() {
+            Some(&[value]) => default = shape.filled(value),
+            given => default.iter_mut().zip(given.unwrap_or_default()).for_each(|(to, from)| *to = *from),
+        }
+        Self {
+            name,
+            shape,
+            default,
+            is_guessed: hint.default.is_none(),
+            range: hint.range.filter(|[low, high]| low < high && (high - low).is_finite()),
+            is_color,
+            tooltip: hint.tooltip.clone(),
+            thresholds: Vec::new(),
+            offsets,
+        }
+    }
+
+    /// The tuned value. One number fills a whole vector, and missing components keep their defaults.
+    pub fn value(&self, tuning: &Tuning) -> Vec<f32> {
+        match tuning.values.get(&self.name).map(Vec::as_slice) {
+            None => self.default.clone(),
+            Some(&[value]) => self.shape.filled(value),
+            Some(given) => {
+                given.iter().chain(self.default.iter().skip(given.len())).take(self.default.len()).copied().collect()
+            }
+        }
+    }
+}
+
+/// A value at which an effect is likely to show. The engine's zero often gives a blank or unchanged picture.
+fn starting_value(stem: &str, shape: Shape, is_color: bool, range: Option<[f32; 2]>) -> Vec<f32> {
+    let has = |words: &[&str]| role::has_any(stem, words);
+    let value = match range {
+        _ if shape.is_matrix() || is_color => 1.0,
+        _ if shape.scalar == Scalar::Bool => 0.0,
+        Some([low, high]) if shape.is_float() => low.midpoint(high),
+        Some([low, high]) => low.midpoint(high).ceil(),
+        None if !shape.is_float() => {
+            if has(&["count", "samples", "size", "steps", "num"]) {
+                4.0
+            } else {
+                1.0
+            }
+        }
+        None if has(&["normal"]) && shape.rows == 3 => return vec![0.0, 0.0, 1.0],
+        None if has(&["knockout", "substract", "subtract"]) => 0.0,
+        None if has(&["threshold", "cutoff"]) => 0.5,
+        None if has(&["alpha", "opacity", "scale", "bright", "gamma", "contrast", "saturation", "speed", "zoom"]) => {
+            1.0
+        }
+        None if has(&["count", "freq", "repeat", "tiles", "tiling", "samples", "steps"]) => 4.0,
+        None if has(&["offset", "amplitude", "thickness", "shift", "distort", "blur"]) => 0.05,
+        None => 0.5,
+    };
+    shape.filled(value)
+}

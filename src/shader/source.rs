@@ -1,0 +1,139 @@
+//! The files that make up a shader, kept as bytes, and positions in them.
+//!
+//! Nothing is decoded, so a patch leaves a BOM, CRLF and GBK comments exactly as they were.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+pub const BOM: &[u8] = b"\xEF\xBB\xBF";
+
+/// A range of bytes in one of a shader's files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: usize,
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct File {
+    pub path: PathBuf,
+    pub bytes: Arc<[u8]>,
+    /// Our stand-in for code that the engine supplies. Messages never point into it.
+    pub is_engine: bool,
+}
+
+impl File {
+    /// The offset at which the line holding this offset starts.
+    pub fn line_start(&self, offset: usize) -> usize {
+        let first = if self.bytes.starts_with(BOM) { BOM.len().min(offset) } else { 0 };
+        memchr::memrchr2(b'\n', b'\r', &self.bytes[..offset]).map_or(first, |end| end + 1)
+    }
+
+    /// The offset of the line break after this offset, or the end of the file.
+    pub fn line_end(&self, offset: usize) -> usize {
+        memchr::memchr2(b'\n', b'\r', &self.bytes[offset..]).map_or(self.bytes.len(), |length| offset + length)
+    }
+
+    pub fn text(&self, start: usize, end: usize) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes[start..end])
+    }
+}
+
+/// File 0 is the one that the user opened.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    pub files: Vec<File>,
+}
+
+impl Sources {
+    pub fn is_engine(&self, span: Span) -> bool {
+        self.files[span.file].is_engine
+    }
+
+    /// Where a span lies, unless that is in engine code.
+    pub fn locate(&self, span: Span) -> Option<Location> {
+        let file = self.files.get(span.file).filter(|file| !file.is_engine)?;
+        let start = file.line_start(span.start);
+        let is_break = |&at: &usize| file.bytes[at] == b'\n' || file.bytes.get(at + 1) != Some(&b'\n');
+        Some(Location {
+            path: file.path.clone(),
+            line: memchr::memchr2_iter(b'\n', b'\r', &file.bytes[..start]).filter(is_break).count() + 1,
+            column: file.text(start, span.start).chars().count() + 1,
+            source: file.text(start, file.line_end(span.start)).trim().chars().take(200).collect(),
+        })
+    }
+
+    pub fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { path: self.files[0].path.clone(), message: message.into(), location: self.locate(span) }
+    }
+}
+
+/// A place in one of the user's own files. Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Location {
+    #[serde(rename = "file", serialize_with = "crate::disk::serialize_path")]
+    pub path: PathBuf,
+    pub line: usize,
+    pub column: usize,
+    /// The text of the line.
+    pub source: String,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let source: String = self.source.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
+        write!(f, "  ┌─ {}:{}:{}\n  │ {source}", self.path.display(), self.line, self.column)
+    }
+}
+
+/// Why a shader cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub path: PathBuf,
+    pub message: String,
+    pub location: Option<Location>,
+}
+
+impl Diagnostic {
+    pub fn of_file(path: impl Into<PathBuf>, message: impl ToString) -> Self {
+        Self { path: path.into(), message: message.to_string(), location: None }
+    }
+}
+
+impl From<crate::disk::FileError> for Diagnostic {
+    fn from(error: crate::disk::FileError) -> Self {
+        Self::of_file(error.path, error.cause)
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.location {
+            Some(location) => write!(f, "{}\n{location}", self.message),
+            None => write!(f, "{}: {}", self.path.display(), self.message),
+        }
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// An error inside a stage that knows spans but not files.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub span: Span,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn at(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into() }
+    }
+
+    pub fn located(self, sources: &Sources) -> Diagnostic {
+        sources.error(self.span, self.message)
+    }
+}
