@@ -1,10 +1,13 @@
 //! Copies sprites onto a page, with the border that each kind of atlas gives them.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2, ivec2};
 use image::RgbaImage;
+use rayon::prelude::*;
 
+use super::alpha;
 use crate::sprite::Texels;
 use crate::uv::Frame;
 
@@ -17,43 +20,127 @@ pub enum Border {
     CocosBleed,
 }
 
+/// How the page stores colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alpha {
+    Straight,
+    /// Straight, with the nearest visible colour in each frame's transparent texels and this far past its border.
+    Bled {
+        halo_px: u32,
+    },
+    Premultiplied,
+}
+
 /// Everything that decides a page's pixels.
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub size_px: UVec2,
     pub border: Border,
+    pub alpha: Alpha,
+    /// Later frames cover earlier ones, and what hangs off the page is clipped.
     pub frames: Vec<(Arc<Texels>, Frame)>,
 }
 
 impl PartialEq for Recipe {
     fn eq(&self, other: &Self) -> bool {
         let key = |(texels, frame): &(Arc<Texels>, Frame)| (texels.id(), *frame);
-        (self.size_px, self.border) == (other.size_px, other.border)
+        (self.size_px, self.border, self.alpha) == (other.size_px, other.border, other.alpha)
             && self.frames.iter().map(key).eq(other.frames.iter().map(key))
     }
 }
 
+/// The rows that one thread fills at a time.
+const BAND_ROWS: usize = 64;
+
 impl Recipe {
+    /// A page with straight alpha.
+    pub fn new(size_px: UVec2, border: Border, frames: Vec<(Arc<Texels>, Frame)>) -> Self {
+        Self { size_px, border, alpha: Alpha::Straight, frames }
+    }
+
     pub fn compose(&self) -> Arc<Texels> {
+        let stamps: Vec<Stamp> = self.frames.par_iter().map(|(texels, frame)| self.stamp(texels, *frame)).collect();
         let mut page = RgbaImage::new(self.size_px.x, self.size_px.y);
-        for (texels, frame) in &self.frames {
-            let (width, corners) = match self.border {
-                Border::Extrude { width_px } => (width_px as i32, true),
-                Border::CocosBleed => (1, frame.source_px.min_element() <= 8),
-            };
-            let rect = frame.on_page();
-            let (min, last) = (rect.min.as_ivec2(), rect.max().as_ivec2() - 1);
-            let (from, to) = ((min - width).max(IVec2::ZERO), (last + width).min(self.size_px.as_ivec2() - 1));
-            for y in from.y..=to.y {
-                for x in from.x..=to.x {
-                    let inside = ivec2(x, y).clamp(min, last);
-                    if corners || inside.x == x || inside.y == y {
-                        let source = frame.sprite_from_page(inside.as_vec2() + 0.5).as_uvec2();
-                        page[(x as u32, y as u32)] = texels.image[(source.x, source.y)];
-                    }
+        let width = self.size_px.x as usize;
+        page.as_chunks_mut().0.par_chunks_mut(width * BAND_ROWS).enumerate().for_each(|(band, texels)| {
+            let top = (band * BAND_ROWS) as i32;
+            let bottom = top + (texels.len() / width) as i32;
+            for stamp in &stamps {
+                let (rect, reach) = (stamp.frame.on_page(), stamp.border + stamp.halo);
+                for y in (rect.min.y as i32 - reach).max(top)..(rect.max().y as i32 + reach).min(bottom) {
+                    stamp.draw_row(y, &mut texels[(y - top) as usize * width..][..width]);
                 }
             }
+        });
+        Texels::with_alpha(page, self.alpha == Alpha::Premultiplied)
+    }
+
+    fn stamp<'a>(&self, texels: &'a Texels, mut frame: Frame) -> Stamp<'a> {
+        let (border, corners) = match self.border {
+            Border::Extrude { width_px } => (width_px as i32, true),
+            Border::CocosBleed => (1, frame.source_px.min_element() <= 8),
+        };
+        let halo = if let Alpha::Bled { halo_px } = self.alpha { halo_px as i32 } else { 0 };
+        let mut image = match self.alpha {
+            Alpha::Premultiplied => Cow::Borrowed(&texels.image),
+            Alpha::Straight | Alpha::Bled { .. } => texels.straight(),
+        };
+        let convert: Option<fn(&mut RgbaImage)> = match self.alpha {
+            Alpha::Premultiplied if !texels.premultiplied => Some(alpha::premultiply),
+            Alpha::Bled { .. } if texels.rows(frame.kept).flatten().any(|texel| texel[3] == 0) => Some(alpha::bleed),
+            _ => None,
+        };
+        if let Some(convert) = convert {
+            if let Cow::Borrowed(_) = image {
+                image = Cow::Owned(texels.cropped(frame.kept));
+                frame = frame.without_margins();
+            }
+            convert(image.to_mut());
         }
-        Texels::new(page)
+        Stamp { image, frame, border, corners, halo }
+    }
+}
+
+/// One frame's pixels in the page's kind of alpha, and what goes round them.
+struct Stamp<'a> {
+    image: Cow<'a, RgbaImage>,
+    frame: Frame,
+    border: i32,
+    corners: bool,
+    /// Past the border, the edge's colour goes on this far with no alpha.
+    halo: i32,
+}
+
+impl Stamp<'_> {
+    fn draw_row(&self, y: i32, row: &mut [[u8; 4]]) {
+        let rect = self.frame.on_page();
+        let (min, max) = (rect.min.as_ivec2(), rect.max().as_ivec2());
+        let inside_y = y.clamp(min.y, max.y - 1);
+        let source = self.image.as_chunks::<4>().0;
+        let index = |x: i32| {
+            let point = self.frame.sprite_from_page(ivec2(x, inside_y).as_vec2() + 0.5).floor().as_ivec2();
+            point.dot(IVec2::new(1, self.image.width() as i32)) as isize
+        };
+        let (first, step) = (index(min.x), index(min.x + 1) - index(min.x));
+        let width = row.len() as i32;
+        let span = |from: i32, to: i32| from.clamp(0, width) as usize..to.clamp(0, width) as usize;
+
+        let inside = &mut row[span(min.x, max.x)];
+        if step == 1 {
+            inside.copy_from_slice(&source[first as usize..][..inside.len()]);
+        } else {
+            (0..).zip(inside).for_each(|(x, texel)| *texel = source[(first + x * step) as usize]);
+        }
+        if !self.corners && y != inside_y {
+            return;
+        }
+        let reach = self.border + self.halo;
+        row[span(min.x - reach, min.x)].fill(source[first as usize]);
+        row[span(max.x, max.x + reach)].fill(source[(first + (rect.size.x as isize - 1) * step) as usize]);
+        let (left, right) = (min.x - self.border, max.x + self.border);
+        let (left, right) = if (y - inside_y).abs() > self.border { (left, left) } else { (left, right) };
+        for halo in [span(min.x - reach, left), span(right, max.x + reach)] {
+            row[halo].iter_mut().for_each(|texel| texel[3] = 0);
+        }
     }
 }

@@ -165,7 +165,7 @@ fn pack_dynamic(
         })
         .collect();
     let border = if options.bleed { Border::CocosBleed } else { Border::Extrude { width_px: 0 } };
-    let blank = Recipe { size_px: UVec2::splat(options.page_px), border, frames: Vec::new() };
+    let blank = Recipe::new(UVec2::splat(options.page_px), border, Vec::new());
     let mut recipes = vec![blank; shelves.pages()];
     for (texels, slot) in images.iter().zip(&slots) {
         if let Ok(placed) = slot {

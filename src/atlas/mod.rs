@@ -1,11 +1,19 @@
 //! Putting sprites on pages: the engine's run-time rule, our own packer, and atlas files.
 
+mod alpha;
 pub mod compose;
+mod cutout;
 pub mod dynamic;
+pub mod export;
+pub mod format;
+pub mod grid;
+pub mod import;
 mod layout;
+pub mod names;
 pub mod packer;
 mod settings;
 pub mod static_atlas;
+pub mod unpack;
 
 pub use layout::{Layout, LeftOut, Page, PageKind, Placement};
 pub use settings::{AtlasKind, AtlasSettings};

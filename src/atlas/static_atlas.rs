@@ -3,22 +3,15 @@
 use std::sync::Arc;
 
 use glam::UVec2;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::compose::{Border, Recipe};
+use super::compose::{Alpha, Border, Recipe};
+pub use super::packer::Effort;
 use super::{LeftOut, Placement, packer};
 use crate::progress::Progress;
-use crate::sprite::Texels;
+use crate::sprite::{MAX_SIDE_PX, Texels};
 use crate::uv::{Frame, Rect, Turn};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Effort {
-    Fast,
-    #[default]
-    Default,
-    Best,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -33,11 +26,13 @@ pub struct StaticOptions {
     pub trim_threshold: u8,
     pub merge_duplicates: bool,
     pub power_of_two: bool,
+    /// Gives transparent texels the colour of the nearest visible one.
     pub bleed_alpha: bool,
     pub premultiply: bool,
     pub effort: Effort,
 }
 
+/// For inspection: the page holds the sprites' pixels exactly.
 impl Default for StaticOptions {
     fn default() -> Self {
         Self {
@@ -56,40 +51,101 @@ impl Default for StaticOptions {
     }
 }
 
+/// The most padding, and the most extrusion, that is applied.
+const MAX_GUTTER_PX: u32 = 1024;
+
 /// The pages, and for each image its place or the reason that it has none.
 pub fn pack(
     images: &[&Arc<Texels>],
     options: &StaticOptions,
-    _progress: &Progress,
+    progress: &Progress,
 ) -> (Vec<Recipe>, Vec<Result<Placement, LeftOut>>) {
-    let kept: Vec<Rect> = images
-        .iter()
-        .map(|texels| if options.trim { ink(texels, options.trim_threshold) } else { Rect::of_size(texels.size_px()) })
-        .collect();
-    let gutter = options.extrude_px * 2 + options.padding_px;
-    let sizes: Vec<UVec2> = kept.iter().map(|rect| rect.size + gutter).collect();
-    let (pages, spots) = packer::pack(&sizes, options.max_side_px + options.padding_px, options.rotate);
-    let border = Border::Extrude { width_px: options.extrude_px };
-    let recipe = |size: UVec2| Recipe { size_px: size - options.padding_px, border, frames: Vec::new() };
-    let mut recipes: Vec<Recipe> = pages.into_iter().map(recipe).collect();
-    let mut placements = Vec::new();
-    for ((texels, kept), spot) in images.iter().zip(kept).zip(spots) {
-        placements.push(spot.ok_or(LeftOut::TooLarge { limit_px: options.max_side_px }).map(|spot| {
-            let turn = if spot.turned { Turn::Clockwise } else { Turn::None };
-            let position_px = spot.position + options.extrude_px;
-            let frame = Frame { position_px, turn, kept, source_px: texels.size_px() };
-            recipes[spot.page].frames.push((Arc::clone(texels), frame));
-            Placement { page: spot.page, frame }
-        }));
-    }
-    (recipes, placements)
+    pack_for_format(images, |_| true, Turn::Clockwise, options, progress)
 }
 
-/// The box round the pixels above the threshold. A blank image keeps one pixel.
-fn ink(texels: &Texels, threshold: u8) -> Rect {
-    let inked = texels.image.enumerate_pixels().filter(|(.., pixel)| pixel[3] > threshold);
-    let (min, max) = inked.fold((UVec2::MAX, UVec2::ZERO), |(min, max), (x, y, _)| {
-        (min.min(UVec2::new(x, y)), max.max(UVec2::new(x, y) + 1))
+/// As [`pack`], with a say in which images may be trimmed and in the direction of turns.
+pub fn pack_for_format(
+    images: &[&Arc<Texels>],
+    may_trim: impl Fn(usize) -> bool + Sync,
+    turn: Turn,
+    options: &StaticOptions,
+    progress: &Progress,
+) -> (Vec<Recipe>, Vec<Result<Placement, LeftOut>>) {
+    let pieces: Vec<Piece> = (images.par_iter().enumerate())
+        .map(|(index, texels)| {
+            let content = texels.content((options.trim && may_trim(index)).then_some(options.trim_threshold));
+            Piece { texels, kept: content.kept, hash: content.hash }
+        })
+        .collect();
+    let (distinct, distinct_of) = distinct(&pieces, options.merge_duplicates);
+
+    // Each rectangle carries its padding to the right and below, where the last one's may hang off the page.
+    let (padding, extrude) = (options.padding_px.min(MAX_GUTTER_PX), options.extrude_px.min(MAX_GUTTER_PX));
+    let sizes: Vec<UVec2> = distinct.iter().map(|piece| piece.kept.size + extrude * 2 + padding).collect();
+    let max_side = options.max_side_px.clamp(1, MAX_SIDE_PX);
+    let max_side = if options.power_of_two { 1 << max_side.ilog2() } else { max_side };
+    let packing = packer::Options {
+        max_side: max_side + padding,
+        may_turn: options.rotate,
+        power_of_two_plus: options.power_of_two.then_some(padding),
+        effort: options.effort,
+    };
+    let (pages, spots) = packer::pack(&sizes, &packing, progress);
+
+    let place = |piece: &Piece, spot: Option<packer::Spot>| {
+        let spot = spot.ok_or(LeftOut::TooLarge { limit_px: max_side.saturating_sub(extrude * 2) })?;
+        let (position_px, turn) = (spot.position + extrude, if spot.turned { turn } else { Turn::None });
+        let frame = Frame { position_px, turn, kept: piece.kept, source_px: piece.texels.size_px() };
+        Ok(Placement { page: spot.page, frame })
+    };
+    let alpha = match (options.premultiply, options.bleed_alpha) {
+        (true, _) => Alpha::Premultiplied,
+        (false, true) => Alpha::Bled { halo_px: padding.div_ceil(2) },
+        (false, false) => Alpha::Straight,
+    };
+    let border = Border::Extrude { width_px: extrude };
+    let recipe = |size: UVec2| Recipe { alpha, ..Recipe::new(size - padding, border, Vec::new()) };
+    let mut recipes: Vec<Recipe> = pages.into_iter().map(recipe).collect();
+    for (piece, &spot) in distinct.iter().zip(&spots) {
+        if let Ok(Placement { page, frame }) = place(piece, spot) {
+            recipes[page].frames.push((Arc::clone(piece.texels), frame));
+        }
+    }
+    (recipes, pieces.iter().zip(distinct_of).map(|(piece, index)| place(piece, spots[index])).collect())
+}
+
+/// The part of an image that goes on a page. Two are equal if their pixels are.
+struct Piece<'a> {
+    texels: &'a Arc<Texels>,
+    kept: Rect,
+    hash: u64,
+}
+
+impl std::hash::Hash for Piece<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
+
+impl PartialEq for Piece<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let outline = |piece: &Self| (piece.hash, piece.kept.size, piece.texels.premultiplied);
+        outline(self) == outline(other) && self.texels.rows(self.kept).eq(other.texels.rows(other.kept))
+    }
+}
+
+impl Eq for Piece<'_> {}
+
+/// The pieces that need a place of their own, and for each piece which of those it uses.
+fn distinct<'a>(pieces: &'a [Piece], merge_duplicates: bool) -> (Vec<&'a Piece<'a>>, Vec<usize>) {
+    let (mut distinct, mut seen) = (Vec::new(), foldhash::HashMap::default());
+    let indices = pieces.iter().map(|piece| {
+        let index = if merge_duplicates { *seen.entry(piece).or_insert(distinct.len()) } else { distinct.len() };
+        if index == distinct.len() {
+            distinct.push(piece);
+        }
+        index
     });
-    if max == UVec2::ZERO { Rect::new(0, 0, 1, 1) } else { Rect { min, size: max - min } }
+    let indices = indices.collect();
+    (distinct, indices)
 }

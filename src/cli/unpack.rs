@@ -1,8 +1,53 @@
 //! `uvscope unpack`
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::path::PathBuf;
 
-pub fn run(_: Args) -> anyhow::Result<super::Outcome> {
-    anyhow::bail!("`unpack` is not available yet")
+use anyhow::ensure;
+
+use super::{Outcome, pack, terminal};
+use crate::atlas::grid::GridOptions;
+use crate::atlas::names;
+use crate::atlas::unpack::unpack;
+use crate::project::load;
+
+/// Write an atlas's sprites as PNG files, upright and untrimmed
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  uvscope unpack atlas.json -o sprites
+  uvscope unpack ui.plist ui-1.plist -o ui
+  uvscope unpack walk.png --grid 32x48 --grid-spacing 1 -o walk")]
+pub struct Args {
+    /// Descriptors (.json, .plist, .atlas or .xml), or with --grid, sprite sheets
+    #[arg(required = true, value_name = "ATLAS")]
+    atlases: Vec<PathBuf>,
+    /// The folder to write to
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    #[command(flatten)]
+    grid: GridOptions,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let options = load::Options { grid: args.grid.grid(), ..Default::default() };
+    let mut loaded = pack::load_and_report(&args.atlases, options);
+    loaded.sprites.retain(|sprite| sprite.imported.is_some());
+    let outcome = if loaded.problems.is_empty() { Outcome::Fine } else { Outcome::Failed };
+    if loaded.sprites.is_empty() {
+        let first = args.atlases[0].display();
+        ensure!(
+            outcome == Outcome::Failed,
+            "{first}: no frames; name an atlas's descriptor, or cut a sheet with --grid"
+        );
+        return Ok(outcome);
+    }
+    let files = terminal::with_progress("Writing", |progress| unpack(&loaded.sprites, &args.output, progress))?;
+    for (sprite, file) in loaded.sprites.iter().zip(&files) {
+        if names::split_extension(&sprite.name).0 != names::split_extension(file).0 {
+            terminal::warning(format_args!("frame {:?} is written as {file}", sprite.name));
+        }
+    }
+    let noun = if files.len() == 1 { "sprite" } else { "sprites" };
+    terminal::output(format!("{} {noun} in {}\n", files.len(), args.output.display()))?;
+    Ok(outcome)
 }

@@ -1,22 +1,26 @@
 //! Turns dropped or named paths into sprites. One bad file never stops the others.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
+use crate::atlas::format::{self, ReadError};
+use crate::atlas::grid::Grid;
+use crate::atlas::import::{AtlasFile, Budget};
+use crate::atlas::names;
 use crate::disk::FileError;
 use crate::progress::Progress;
-use crate::sprite::{self, Sprite, codec};
+use crate::sprite::{Sprite, codec};
 
-#[derive(Debug, Default)]
-pub struct Loaded {
-    /// In argument order, and a folder's in natural name order.
-    pub sprites: Vec<Sprite>,
-    /// Files that could not be read.
-    pub problems: Vec<FileError>,
-    /// Oddities in files that were read all the same.
-    pub warnings: Vec<FileError>,
+pub use crate::atlas::import::Loaded;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Cuts every loose image into the cells of this grid.
+    pub grid: Option<Grid>,
+    /// Passes over the pages that we packed, and over their descriptors unless they are named directly.
+    pub skip_own_atlases: bool,
 }
 
 /// A file to read, and the name that a sprite from it gets.
@@ -59,38 +63,121 @@ pub fn find(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool, problems: &mut Ve
     found
 }
 
-/// Loads image files and the images below folders.
+/// Whether the extension is that of an image or of an atlas descriptor.
+pub fn is_sprite_source(path: &Path) -> bool {
+    codec::is_image(path) || format::is_descriptor(path)
+}
+
+/// Loads images, atlases, and those below folders. No two of the sprites have one name.
 pub fn sprites(paths: &[PathBuf], progress: &Progress) -> Loaded {
+    sprites_with(paths, Options::default(), progress)
+}
+
+pub fn sprites_with(paths: &[PathBuf], options: Options, progress: &Progress) -> Loaded {
     let mut loaded = Loaded::default();
-    let found = find(paths, codec::is_image, &mut loaded.problems);
-    if found.len() > sprite::MAX_SPRITES {
-        let cause = format!("{} images are past the limit of {} sprites", found.len(), sprite::MAX_SPRITES);
+    let sources = sources(paths, options, &mut loaded);
+    let budget = Budget::default();
+    budget.spend(sources.iter().map(Source::least_sprites).sum(), 0);
+    progress.expect(sources.len());
+    let parts: Vec<Loaded> = sources
+        .into_par_iter()
+        .filter(|_| budget.exceeded().is_none() && !progress.is_cancelled())
+        .map(|source| {
+            let part = match source {
+                Source::Image(found) => image(found, options, &budget).unwrap_or_else(Loaded::failed),
+                Source::Atlas(atlas) => atlas.cut(&budget),
+            };
+            progress.advance(1);
+            part
+        })
+        .collect();
+    if let Some(cause) = budget.exceeded() {
         loaded.problems.push(FileError::new(&paths[0], cause));
         return loaded;
     }
-    progress.expect(found.len());
-    let decoded_bytes = AtomicU64::new(0);
-    let within_limit = || decoded_bytes.load(Relaxed) <= sprite::MAX_DECODED_BYTES;
-    let results: Vec<_> = found
-        .into_par_iter()
-        .filter(|_| within_limit() && !progress.is_cancelled())
-        .map(|Found { path, name }| {
-            let image = codec::read(&path);
-            progress.advance(1);
-            let image = image?;
-            decoded_bytes.fetch_add(image.len() as u64, Relaxed);
-            Ok(Sprite { file: Some(path), ..Sprite::new(name, image) })
-        })
-        .collect();
-    if !within_limit() {
-        loaded.problems.push(FileError::new(&paths[0], "the images are past the limit of 8 GiB decoded"));
-        return loaded;
-    }
-    for result in results {
-        match result {
-            Ok(sprite) => loaded.sprites.push(sprite),
-            Err(problem) => loaded.problems.push(problem),
+    parts.into_iter().for_each(|part| loaded.append(part));
+    rename_namesakes(&mut loaded);
+    loaded
+}
+
+enum Source {
+    Image(Found),
+    Atlas(AtlasFile),
+}
+
+impl Source {
+    fn least_sprites(&self) -> usize {
+        match self {
+            Self::Image(_) => 1,
+            Self::Atlas(atlas) => atlas.frame_count(),
         }
     }
-    loaded
+}
+
+/// What there is to decode: each file once, and no atlas's page as a loose image.
+fn sources(paths: &[PathBuf], options: Options, loaded: &mut Loaded) -> Vec<Source> {
+    let named: HashSet<&PathBuf> = paths.iter().collect();
+    let mut waiting = find(paths, is_sprite_source, &mut loaded.problems);
+    waiting.reverse();
+    // Resolving paths takes time, and one folder of plain images holds nothing twice.
+    let may_repeat = paths.len() > 1 || waiting.iter().any(|found| format::is_descriptor(&found.path));
+    let (mut sources, mut seen, mut pages) = (Vec::new(), HashSet::default(), HashSet::default());
+    // The other descriptors of a set of pages, which count as named.
+    let mut related = HashSet::default();
+    while let Some(found) = waiting.pop() {
+        if may_repeat && !seen.insert(identity(&found.path)) {
+            continue;
+        }
+        if !format::is_descriptor(&found.path) {
+            sources.push(Source::Image(found));
+            continue;
+        }
+        let is_named = named.contains(&found.path) || related.contains(&found.path);
+        match AtlasFile::open(&found.path) {
+            Ok(atlas) => {
+                pages.extend(atlas.page_files().map(identity));
+                if options.skip_own_atlases && !is_named && atlas.page_files().any(codec::is_packed_page) {
+                    loaded.skipped.push(found.path);
+                    continue;
+                }
+                for path in atlas.related_files().rev() {
+                    waiting.push(Found { path: path.clone(), name: String::new() });
+                    related.insert(path);
+                }
+                sources.push(Source::Atlas(atlas));
+            }
+            Err(ReadError::NotAnAtlas(_)) if !is_named => {}
+            Err(error) => loaded.problems.push(FileError::new(found.path, error)),
+        }
+    }
+    if !pages.is_empty() {
+        sources.retain(|source| !matches!(source, Source::Image(found) if pages.contains(&identity(&found.path))));
+    }
+    sources
+}
+
+fn identity(path: &Path) -> PathBuf {
+    std::fs::canonicalize(path).unwrap_or_else(|_| path.into())
+}
+
+fn image(Found { path, name }: Found, options: Options, budget: &Budget) -> Result<Loaded, FileError> {
+    if options.skip_own_atlases && codec::is_packed_page(&path) {
+        return Ok(Loaded { skipped: vec![path], ..Loaded::default() });
+    }
+    let image = codec::read(&path)?;
+    budget.spend(0, image.len() as u64);
+    let sprite = Sprite { file: Some(path), ..Sprite::new(name, image) };
+    let Some(grid) = options.grid else { return Ok(Loaded { sprites: vec![sprite], ..Loaded::default() }) };
+    let cells = grid.cut(&sprite);
+    budget.spend(cells.sprites.len().saturating_sub(1), sprite.texels.image.len() as u64);
+    Ok(cells)
+}
+
+fn rename_namesakes(loaded: &mut Loaded) {
+    for (index, name) in names::renames(loaded.sprites.iter().map(|sprite| &*sprite.name), str::to_owned) {
+        let sprite = &mut loaded.sprites[index];
+        let cause = format!("an earlier sprite is also named \"{}\", so this one is \"{name}\"", sprite.name);
+        loaded.warnings.push(FileError::new(sprite.file.clone().unwrap_or_default(), cause));
+        sprite.name = name;
+    }
 }

@@ -1,6 +1,9 @@
 //! Image files to pixels and back.
 
-use std::io::Cursor;
+mod scanlines;
+
+use std::fs::File;
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
@@ -50,9 +53,38 @@ pub fn decode(bytes: &[u8], path: &Path) -> Result<RgbaImage, FileError> {
 }
 
 pub fn encode_png(image: &RgbaImage) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    image.write_to(&mut bytes, ImageFormat::Png).expect("writing to memory cannot fail");
-    bytes.into_inner()
+    encode(image, 4, None)
+}
+
+/// The comment that tells an atlas page of ours from a sprite.
+const PAGE_MARK: &[u8] = b"Comment\0Atlas page packed by uvscope";
+
+/// A PNG that [`is_packed_page`] knows again. `level` is the compression level, 1 to 12.
+pub fn encode_page(image: &RgbaImage, level: i32) -> Vec<u8> {
+    encode(image, level, Some(PAGE_MARK))
+}
+
+pub fn is_packed_page(path: &Path) -> bool {
+    // The signature, the header chunk, and the next chunk's length and type.
+    const OFFSET: usize = 8 + 25 + 8;
+    let mut head = [0; OFFSET + PAGE_MARK.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head.ends_with(PAGE_MARK)
+}
+
+fn encode(image: &RgbaImage, level: i32, text: Option<&[u8]>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut write = || {
+        let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
+        encoder.set_color(png::ColorType::Rgba);
+        let mut writer = encoder.write_header()?;
+        if let Some(text) = text {
+            writer.write_chunk(png::chunk::tEXt, text)?;
+        }
+        writer.write_chunk(png::chunk::IDAT, &scanlines::compress(image, level))?;
+        writer.finish()
+    };
+    write().expect("writing to memory cannot fail");
+    bytes
 }
 
 pub fn write_png(path: &Path, image: &RgbaImage) -> Result<(), FileError> {

@@ -1,7 +1,8 @@
 //! Pixels that never change, with an identity that caches can key on.
 
-use std::sync::Arc;
+use std::hash::{BuildHasher, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::UVec2;
 use image::RgbaImage;
@@ -13,6 +14,16 @@ pub struct Texels {
     pub image: RgbaImage,
     /// Whether colour is stored multiplied by alpha.
     pub premultiplied: bool,
+    /// The last answer of [`Self::content`], and the threshold that it was for.
+    content: Mutex<Option<(Option<u8>, Content)>>,
+}
+
+/// What is left of an image after trimming.
+#[derive(Clone, Copy, Debug)]
+pub struct Content {
+    pub kept: Rect,
+    /// Equal for equal pixels in `kept`.
+    pub hash: u64,
 }
 
 impl Texels {
@@ -23,7 +34,7 @@ impl Texels {
 
     pub fn with_alpha(image: RgbaImage, premultiplied: bool) -> Arc<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        Arc::new(Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), image, premultiplied })
+        Arc::new(Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), image, premultiplied, content: Mutex::default() })
     }
 
     /// Never given to other pixels in this process.
@@ -37,13 +48,45 @@ impl Texels {
 
     /// The pixels in one rectangle, which must lie inside the image.
     pub fn cropped(&self, rect: Rect) -> RgbaImage {
-        let (start, length) = (rect.min.x as usize * 4, rect.size.x as usize * 4);
-        let rows = self.image.chunks_exact(self.image.width() as usize * 4).skip(rect.min.y as usize);
         let mut bytes = Vec::with_capacity(rect.area() as usize * 4);
-        for row in rows.take(rect.size.y as usize) {
-            bytes.extend_from_slice(&row[start..start + length]);
+        for row in self.rows(rect) {
+            bytes.extend_from_slice(row.as_flattened());
         }
         RgbaImage::from_raw(rect.size.x, rect.size.y, bytes).expect("the rectangle lies inside")
+    }
+
+    /// The rows of one rectangle, which must lie inside the image.
+    pub fn rows(&self, rect: Rect) -> impl Iterator<Item = &[[u8; 4]]> {
+        let rows = self.image.as_chunks().0.chunks_exact(self.image.width() as usize).skip(rect.min.y as usize);
+        rows.take(rect.size.y as usize).map(move |row| &row[rect.min.x as usize..rect.max().x as usize])
+    }
+
+    /// What trimming margins of at most this alpha leaves, or the whole image. A blank image keeps one pixel.
+    pub fn content(&self, trim_threshold: Option<u8>) -> Content {
+        let mut cached = self.content.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, content)) = cached.filter(|&(threshold, _)| threshold == trim_threshold) {
+            return content;
+        }
+        let kept = match trim_threshold {
+            Some(threshold) => self.ink(threshold).unwrap_or(Rect::new(0, 0, 1, 1)),
+            None => Rect::of_size(self.size_px()),
+        };
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+        self.rows(kept).for_each(|row| hasher.write(row.as_flattened()));
+        cached.insert((trim_threshold, Content { kept, hash: hasher.finish() })).1
+    }
+
+    /// The box round the pixels whose alpha is above the threshold.
+    fn ink(&self, threshold: u8) -> Option<Rect> {
+        let inked = |pixel: &[u8; 4]| pixel[3] > threshold;
+        let (mut min, mut max) = (UVec2::MAX, UVec2::ZERO);
+        for (y, row) in (0..).zip(self.rows(Rect::of_size(self.size_px()))) {
+            if let Some(first) = row.iter().position(inked) {
+                let last = row.iter().rposition(inked).unwrap_or(first);
+                (min, max) = (min.min(UVec2::new(first as u32, y)), max.max(UVec2::new(last as u32, y) + 1));
+            }
+        }
+        (max != UVec2::ZERO).then(|| Rect { min, size: max - min })
     }
 
     /// The pixels as an image file holds them: with straight alpha.

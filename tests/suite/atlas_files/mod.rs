@@ -1,1 +1,89 @@
 //! Atlas import and export, and the static packer.
+
+mod commands;
+mod composing;
+mod corpus;
+mod damaged;
+mod formats;
+mod loading;
+mod packer;
+mod round_trip;
+
+use std::path::{Path, PathBuf};
+
+use image::{Rgba, RgbaImage};
+use tempfile::TempDir;
+use uvscope::project::load::{self, Loaded};
+use uvscope::sprite::Sprite;
+
+/// A temporary folder to put files in.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    fn file(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.root().join(name);
+        uvscope::disk::write(&path, bytes.as_ref()).unwrap();
+        path
+    }
+
+    fn image(&self, name: &str, image: &RgbaImage) -> PathBuf {
+        let path = self.file(name, []);
+        image.save(&path).unwrap();
+        path
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.root().join(name)).unwrap()
+    }
+
+    fn open_image(&self, name: &str) -> RgbaImage {
+        image::open(self.root().join(name)).unwrap().into_rgba8()
+    }
+}
+
+fn open(path: impl Into<PathBuf>) -> Loaded {
+    load::sprites(&[path.into()], &Default::default())
+}
+
+fn open_cleanly(path: impl Into<PathBuf>) -> Vec<Sprite> {
+    let loaded = open(path);
+    assert_eq!((loaded.problems, loaded.warnings), (vec![], vec![]));
+    loaded.sprites
+}
+
+fn names(sprites: &[Sprite]) -> Vec<&str> {
+    sprites.iter().map(|sprite| &*sprite.name).collect()
+}
+
+/// An opaque page whose red and green are each pixel's own x and y.
+fn numbered_page() -> RgbaImage {
+    RgbaImage::from_fn(16, 16, |x, y| Rgba([x as u8, y as u8, 200, 255]))
+}
+
+/// The image with no colour where it has no alpha.
+fn visible(image: &RgbaImage) -> RgbaImage {
+    RgbaImage::from_fn(
+        image.width(),
+        image.height(),
+        |x, y| if image[(x, y)][3] == 0 { Rgba([0; 4]) } else { image[(x, y)] },
+    )
+}
+
+/// Noise with soft pixels and holes, inside transparent margins of up to 3 px.
+fn ragged(width: u32, height: u32, seed: u64) -> RgbaImage {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let [left, top, right, bottom] = [(); 4].map(|()| random.u32(..4));
+    let mut ink = crate::support::noise(width, height, seed);
+    ink.pixels_mut().for_each(|pixel| pixel[3] = [0, random.u8(..), 255, 255][random.usize(..4)]);
+    let mut image = RgbaImage::new(left + width + right, top + height + bottom);
+    image::imageops::replace(&mut image, &visible(&ink), left.into(), top.into());
+    image
+}

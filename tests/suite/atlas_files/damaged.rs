@@ -1,0 +1,77 @@
+//! Bad descriptors get a message that names the file and the cause.
+
+use uvscope::atlas::format;
+
+use super::formats::SAMPLES;
+use super::{Folder, names, numbered_page, open};
+
+fn assert_refused(file: &str, bytes: impl AsRef<[u8]>, cause: &str) {
+    let folder = Folder::new();
+    folder.image("page.png", &numbered_page());
+    let problems = open(folder.file(file, bytes)).problems;
+    let message = problems.first().map(ToString::to_string).unwrap_or_default();
+    assert!(message.contains(file) && message.contains(cause), "expected {cause:?} in {message:?}");
+}
+
+#[test]
+fn empty_mislabelled_and_cut_off_files() {
+    for (file, text, _) in SAMPLES {
+        assert_refused(file, "", "empty");
+        assert_refused(file, uvscope::sprite::codec::encode_png(&numbered_page()), "not an atlas descriptor");
+        assert_refused(file, &text.as_bytes()[..text.len() / 2], "");
+    }
+    assert_refused("a.json", r#"{"name": "game"}"#, "no frames");
+    assert_refused("a.atlas", b"page.png\nh\xe9ros\nbounds:0,0,1,1", "not UTF-8");
+    assert_refused("a.xml", "<TextureAtlas>".repeat(100_000), "nest past the limit");
+}
+
+#[test]
+fn faults_name_the_frame_or_page() {
+    assert_refused("a.atlas", "gone.png\na\nbounds:0,0,1,1", "gone.png is missing");
+    assert_refused("a.atlas", "page.png\na\nbounds:0,0,1", "line 2: frame \"a\": `bounds`");
+    assert_refused("a.atlas", "page.png\na\nbounds:-1,0,1,1", "frame \"a\": at -1, 0 it lies outside its page");
+    assert_refused("a.atlas", "page.png\na\nbounds:0,0,1,1\nb:0\nbounds:1,1,1,1", "cannot hold a colon");
+    assert_refused("a.atlas", "page.png\na\nbounds:0,0,1,1\noffsets:0,0,4000000000,9", "limit of 16384 px");
+}
+
+#[test]
+fn a_frame_outside_its_page_does_not_take_the_others_with_it() {
+    let folder = Folder::new();
+    folder.image("page.png", &numbered_page());
+    let loaded = open(folder.file("a.atlas", "page.png\nin\nbounds:0,0,16,1\nout\nbounds:0,14,3,1\nrotate:90"));
+    assert_eq!(names(&loaded.sprites), ["in"]);
+    assert_eq!(loaded.problems[0].cause, "frames lie outside the 16×16 px of its page page.png: \"out\"");
+}
+
+#[test]
+fn the_limits_hold_before_anything_is_cut() {
+    let huge: String = (0..9).map(|x| format!("f{x}\nbounds:{x},0,1,1\noffsets:0,0,16384,16384\n")).collect();
+    assert_refused("a.atlas", format!("page.png\n{huge}"), "8 GiB");
+    assert_refused("a.atlas", format!("page.png\n{}", "f\nbounds:0,0,1,1\n".repeat(100_001)), "limit of 100000");
+}
+
+#[test]
+fn mutated_descriptors_never_panic_or_give_impossible_frames() {
+    const PIECES: [&str; 14] = ["-", "9", "0", "99999999999", ".5", "e99", "NaN", "\n", ":", ",", "\"", "{", "<", "é"];
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut accepted = 0;
+    for (_, text, _) in SAMPLES.iter().cycle().take(10_000) {
+        let mut bytes = text.as_bytes().to_vec();
+        for _ in 0..random.usize(1..4) {
+            let digits: Vec<usize> = (0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()).collect();
+            let at = random.choice(digits).filter(|_| random.bool()).unwrap_or_else(|| random.usize(..bytes.len()));
+            let end = (at + random.usize(..3)).min(bytes.len());
+            bytes.splice(at..end, PIECES[random.usize(..PIECES.len())].bytes());
+        }
+        let sheets = format::parse(&bytes).map(|descriptor| descriptor.sheets).unwrap_or_default();
+        for frame in sheets.iter().flat_map(|sheet| &sheet.regions).map(|region| region.frame) {
+            assert!(
+                frame.kept.max().cmple(frame.source_px).all() && frame.source_px.max_element() <= 16_384,
+                "{frame:?}"
+            );
+            assert!(frame.on_page().max().max_element() <= 32_768, "{frame:?}");
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 500, "only {accepted} mutants got as far as a frame");
+}
