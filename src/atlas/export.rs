@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::compose::Recipe;
@@ -192,7 +193,8 @@ pub(super) fn protect_inputs<'a>(
     let pages = sprites.iter().filter_map(|sprite| Some(&*sprite.imported.as_ref()?.page_file));
     let inputs: foldhash::HashSet<&Path> =
         sprites.iter().filter_map(|sprite| sprite.file.as_deref()).chain(pages).collect();
-    let inputs: BTreeSet<PathBuf> = inputs.into_iter().filter_map(|input| input.canonicalize().ok()).collect();
+    let inputs: BTreeSet<PathBuf> =
+        Vec::from_iter(inputs).par_iter().filter_map(|input| input.canonicalize().ok()).collect();
     match existing.into_iter().find(|(target, _)| inputs.contains(target)) {
         Some((_, target)) => Err(FileError::new(target, "this is an input and is not replaced; choose another output")),
         None => Ok(()),

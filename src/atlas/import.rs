@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use glam::UVec2;
 use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::format::{self, Descriptor, ReadError, Region, Sheet};
-use super::{alpha, cutout};
+use super::{alpha, cutout, distinct};
 use crate::disk::FileError;
 use crate::sprite::{Imported, MAX_DECODED_BYTES, MAX_SPRITES, Sprite, Texels, codec};
 use crate::uv::Rect;
@@ -174,16 +174,9 @@ impl AtlasFile {
 
 /// The regions that are not aliases of an earlier one, and for each region which of those it shows.
 fn originals<'a>(regions: impl IntoIterator<Item = &'a Region>) -> (Vec<&'a Region>, Vec<usize>) {
-    let (mut originals, mut seen) = (Vec::new(), HashMap::default());
-    let indices = regions.into_iter().map(|region| {
-        let outline = region.triangles_px.as_deref().map(bytemuck::cast_slice::<_, u8>);
-        *seen.entry((region.frame, outline)).or_insert_with(|| {
-            originals.push(region);
-            originals.len() - 1
-        })
-    });
-    let indices = indices.collect();
-    (originals, indices)
+    distinct::by_key(regions, |region| {
+        (region.frame, region.triangles_px.as_deref().map(bytemuck::cast_slice::<_, u8>))
+    })
 }
 
 /// The rectangular frames that share pixels with an earlier one without being the same rectangle.

@@ -3,6 +3,7 @@
 mod alpha;
 pub mod compose;
 mod cutout;
+mod distinct;
 pub mod dynamic;
 pub mod export;
 pub mod format;

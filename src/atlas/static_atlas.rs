@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::compose::{Alpha, Border, Recipe};
 pub use super::packer::Effort;
-use super::{LeftOut, Placement, packer};
+use super::{LeftOut, Placement, distinct, packer};
 use crate::progress::Progress;
 use crate::sprite::{MAX_SIDE_PX, Texels};
 use crate::uv::{Frame, Rect, Turn};
@@ -77,7 +77,10 @@ pub fn pack_for_format(
             Piece { texels, kept: content.kept, hash: content.hash }
         })
         .collect();
-    let (distinct, distinct_of) = distinct(&pieces, options.merge_duplicates);
+    let (distinct, distinct_of) = match options.merge_duplicates {
+        true => distinct::by_key(&pieces, |&piece| piece),
+        false => (pieces.iter().collect(), (0..pieces.len()).collect()),
+    };
 
     // Each rectangle carries its padding to the right and below, where the last one's may hang off the page.
     let (padding, extrude) = (options.padding_px.min(MAX_GUTTER_PX), options.extrude_px.min(MAX_GUTTER_PX));
@@ -135,17 +138,3 @@ impl PartialEq for Piece<'_> {
 }
 
 impl Eq for Piece<'_> {}
-
-/// The pieces that need a place of their own, and for each piece which of those it uses.
-fn distinct<'a>(pieces: &'a [Piece], merge_duplicates: bool) -> (Vec<&'a Piece<'a>>, Vec<usize>) {
-    let (mut distinct, mut seen) = (Vec::new(), foldhash::HashMap::default());
-    let indices = pieces.iter().map(|piece| {
-        let index = if merge_duplicates { *seen.entry(piece).or_insert(distinct.len()) } else { distinct.len() };
-        if index == distinct.len() {
-            distinct.push(piece);
-        }
-        index
-    });
-    let indices = indices.collect();
-    (distinct, indices)
-}

@@ -58,7 +58,7 @@ pub fn find(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool, problems: &mut Ve
                 }
             }
         }
-        found[first..].sort_by(|a, b| natord::compare_ignore_case(&a.name, &b.name).then(a.name.cmp(&b.name)));
+        found[first..].par_sort_by(|a, b| natord::compare_ignore_case(&a.name, &b.name).then(a.name.cmp(&b.name)));
     }
     found
 }

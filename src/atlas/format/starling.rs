@@ -22,9 +22,12 @@ pub fn read(text: &str) -> Result<Descriptor, ReadError> {
         let name = node.attribute("name").ok_or_else(nameless)?;
         region(name, node).map_err(in_frame(name))
     });
-    let regions: Vec<Region> = regions.collect::<Result<_, _>>()?;
+    let mut regions: Vec<Region> = regions.collect::<Result<_, _>>()?;
     if regions.is_empty() {
         return Err(ReadError::NotAnAtlas("the XML has no SubTexture elements".into()));
+    }
+    if document.descendants().any(|node| node.is_comment() && node.text().is_some_and(|text| text.contains("Adobe"))) {
+        spread_pivots(&mut regions);
     }
     let sheet = Sheet {
         image: root.attribute("imagePath").filter(|image| !image.is_empty()).map(Into::into),
@@ -48,6 +51,18 @@ fn region(name: &str, node: Node) -> Result<Region, String> {
     region.set_pivot(pair(node, "pivotX", "pivotY")?.map(|pivot| pivot / source));
     region.set_borders(node.attribute("borders").and_then(numbers));
     Ok(region)
+}
+
+/// Adobe Animate gives a pivot only to the first frame of `walk0000`, `walk0001` and so on.
+fn spread_pivots(regions: &mut [Region]) {
+    let mut pivots_px = foldhash::HashMap::default();
+    for Region { name, frame, pivot, .. } in regions {
+        let (animation, size) = (name.trim_end_matches(|c: char| c.is_ascii_digit()), frame.source_px.as_vec2());
+        match pivot {
+            Some(pivot) => _ = pivots_px.insert(animation, *pivot * size),
+            None => *pivot = pivots_px.get(animation).map(|pivot_px| pivot_px / size),
+        }
+    }
 }
 
 /// Two attributes, if either is there. The other is then 0, as in Starling.

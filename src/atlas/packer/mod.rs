@@ -27,13 +27,13 @@ pub enum Effort {
 }
 
 impl Effort {
-    /// How many placements the search may try. Time would give another layout on another machine.
+    /// How many placements the search's longest round may try. Time would give another layout on another machine.
     fn steps(self, rectangles: usize) -> usize {
         let pairs = rectangles.saturating_mul(rectangles);
         match self {
-            Self::Fast => 8_000,
-            Self::Default => pairs.saturating_mul(3).clamp(20_000, 200_000),
-            Self::Best => pairs.saturating_mul(10_000).min(16_000_000),
+            Self::Fast => 12_000,
+            Self::Default => pairs.saturating_mul(3).clamp(50_000, 200_000),
+            Self::Best => pairs.saturating_mul(10_000).clamp(50_000, 12_500_000),
         }
     }
 }

@@ -11,6 +11,8 @@ use super::skyline::{Move, Placed, Skyline};
 use super::{Options, area};
 use crate::progress::Progress;
 
+const FIRST_ROUND_STEPS: usize = 750;
+
 /// A finished page.
 #[derive(Default)]
 pub struct Filled {
@@ -91,11 +93,14 @@ impl<'a> Search<'a> {
         let squarish = self.root(&self.catalogs[0], uvec2(width, max_side));
         self.beam(vec![squarish], 0, true, &mut best, &mut random);
         if best.unplaced_area > 0 {
-            best = self.fill(UVec2::splat(max_side), steps / 4);
+            best = self.fill(UVec2::splat(max_side), steps);
         }
-        // Short rounds bring the page's size near its end, so that the long one aims at the right size.
-        for steps in [steps / 16, steps * 3 / 16, steps * 12 / 16] {
-            if best.unplaced_area > 0 || area(best.size) == self.total_area {
+        // Short rounds bring the page's size near its end, so that the long ones aim at the right size.
+        // More effort only adds rounds.
+        for steps in
+            std::iter::successors(Some(FIRST_ROUND_STEPS), |round| Some(round * 4)).take_while(|&round| round <= steps)
+        {
+            if best.unplaced_area > 0 || area(best.size) == self.total_area || self.progress.is_cancelled() {
                 break;
             }
             let roots = self.catalogs.iter().cycle().take((steps / self.count / 4).min(4096));

@@ -119,6 +119,16 @@ fn pivots_are_fractions_from_the_top_left() {
 }
 
 #[test]
+fn an_animate_pivot_holds_for_the_rest_of_its_animation() {
+    let xml = r#"<TextureAtlas imagePath="page.png"><!-- Created with Adobe Animate -->
+        <SubTexture name="walk0000" x="0" width="4" height="4" pivotX="1" pivotY="2"/>
+        <SubTexture name="walk0001" x="4" width="4" height="8"/><SubTexture name="run0000" x="8" width="4" height="4"/>
+        </TextureAtlas>"#;
+    let pivots: Vec<_> = import("a.xml", xml).iter().map(|sprite| sprite.pivot).collect();
+    assert_eq!(pivots, [Some(vec2(0.25, 0.5)), Some(vec2(0.25, 0.25)), None]);
+}
+
+#[test]
 fn borders_are_measured_on_the_untrimmed_sprite() {
     assert_eq!(import("a.atlas", GDX_OLD)[0].borders_px, Some([2, 3, 3, 2]));
     assert_eq!(import("a.json", ASEPRITE_WITH_INNER_PADDING)[0].borders_px, Some([2, 1, 3, 4]));
