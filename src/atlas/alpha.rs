@@ -12,28 +12,28 @@ pub fn premultiply(image: &mut RgbaImage) {
 
 /// Gives each transparent texel the colour of the nearest visible one, so that no filter or mipmap blends in black.
 pub fn bleed(image: &mut RgbaImage) {
-    let width = image.width() as usize;
-    let texels = image.as_chunks_mut().0;
-    // Distance in steps along rows and columns, which two sweeps in opposite directions find exactly.
-    let mut distances: Vec<u16> = texels.iter().map(|texel| if texel[3] == 0 { u16::MAX } else { 0 }).collect();
-    for _ in 0..2 {
-        for start in (0..texels.len()).step_by(width) {
-            for index in start..start + width {
-                if distances[index] == 0 {
-                    continue;
-                }
-                let before = [(start > 0).then(|| index - width), (index > start).then(|| index - 1)];
-                for from in before.into_iter().flatten() {
-                    if distances[from] < distances[index] - 1 {
-                        distances[index] = distances[from] + 1;
-                        let [r, g, b, _] = texels[from];
-                        texels[index] = [r, g, b, 0];
-                    }
-                }
-            }
-        }
-        texels.reverse();
-        distances.reverse();
+    // Each texel's distance in steps along rows and columns, which a sweep in each direction finds exactly.
+    let mut distances: Vec<u32> = image.pixels().map(|texel| if texel[3] == 0 { u32::MAX / 2 } else { 0 }).collect();
+    let (width, height) = (image.width() as usize, image.height() as usize);
+    let texels = image.as_chunks_mut::<4>().0;
+    let offer = |(distance, texel): (&mut u32, &mut [u8; 4]), (from_distance, from): (u32, [u8; 4])| {
+        let is_nearer = from_distance + 1 < *distance;
+        let colour = (u32::from_le_bytes(from) & 0x00ff_ffff).to_le_bytes();
+        (*distance, *texel) = if is_nearer { (from_distance + 1, colour) } else { (*distance, *texel) };
+        (*distance, *texel)
+    };
+    for (distances, texels) in distances.chunks_exact_mut(width).zip(texels.chunks_exact_mut(width)) {
+        let nothing = (u32::MAX / 2, [0; 4]);
+        distances.iter_mut().zip(texels.iter_mut()).fold(nothing, |from, to| offer(to, from));
+        distances.iter_mut().zip(texels.iter_mut()).rfold(nothing, |from, to| offer(to, from));
+    }
+    let downwards = (1..height).map(|y| (y - 1, y));
+    for (from, to) in downwards.clone().chain(downwards.rev().map(|(above, below)| (below, above))) {
+        let rows = [from, to].map(|y| y * width..(y + 1) * width);
+        let [from_distances, to_distances] = distances.get_disjoint_mut(rows.clone()).expect("two different rows");
+        let [from_texels, to_texels] = texels.get_disjoint_mut(rows).expect("two different rows");
+        let sources = from_distances.iter().copied().zip(from_texels.iter().copied());
+        to_distances.iter_mut().zip(to_texels).zip(sources).for_each(|(to, from)| _ = offer(to, from));
     }
 }
 

@@ -67,8 +67,13 @@ pub fn export(
     exported.pages = (0..).zip(&recipes).map(|(page, recipe)| (page_path(path, page), recipe.size_px)).collect();
     let descriptors = descriptors(sheets, format, path);
     exported.descriptors = descriptors.iter().map(|(path, _)| path.clone()).collect();
-    protect_inputs(sprites, exported.pages.iter().map(|(path, _)| path).chain(&exported.descriptors))?;
+    let mut targets = exported.pages.iter().map(|(path, _)| path).chain(&exported.descriptors);
+    protect_inputs(sprites, targets.clone())?;
     protect_bystanders(&exported)?;
+    // Failing half-way would leave new pages under an old descriptor.
+    if let Some(locked) = targets.find(|path| path.metadata().is_ok_and(|file| file.permissions().readonly())) {
+        return Err(FileError::new(locked, "the file is read-only"));
+    }
 
     let level = match options.packing.effort {
         Effort::Fast | Effort::Default => 1,

@@ -72,6 +72,18 @@ fn nothing_is_written_unless_every_sprite_is_in() {
 }
 
 #[test]
+fn a_read_only_descriptor_keeps_its_page() {
+    let folder = art();
+    succeeds(&folder, "pack art -o a.json");
+    let (descriptor, page) = (folder.root().join("a.json"), folder.read("a.png"));
+    let mut permissions = descriptor.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(descriptor, permissions).unwrap();
+    fails(&folder, "pack art/ui -o a.json", "a.json: the file is read-only");
+    assert_eq!(folder.read("a.png"), page);
+}
+
+#[test]
 fn frame_names_stay_inside_the_folder_and_apart() {
     let folder = Folder::new();
     folder.image("atlas.png", &numbered_page());
