@@ -1,8 +1,104 @@
 //! `uvscope mesh`
 
-#[derive(clap::Args)]
-pub struct Args {}
+mod picture;
+mod report;
 
-pub fn run(_: Args) -> anyhow::Result<super::Outcome> {
-    anyhow::bail!("`mesh` is not available yet")
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+
+use super::options::either;
+use super::{Outcome, terminal};
+use crate::disk;
+use crate::mesh::audit::Audit;
+use crate::mesh::{self, Look, MeshFilter, Scene, Skin};
+use crate::sprite::{Texels, Wrap, codec};
+
+const EXAMPLES: &str = "\
+Examples:
+  uvscope mesh barrel.glb
+  uvscope mesh barrel.obj --json
+  uvscope mesh barrel.obj --render seams.png --overlay islands --wireframe
+  uvscope mesh barrel.obj --render layout.png --view layout --overlay overlapping
+  uvscope mesh floor.obj --render warped.png --view software --affine --checker
+  uvscope mesh floor.obj --view software --scanlines --pixel 400,300";
+
+/// Audit a model's UVs, and draw it
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// An OBJ, glTF or GLB file
+    model: PathBuf,
+    /// Print the audit as JSON
+    #[arg(long)]
+    json: bool,
+    /// The UV set to audit and draw, counted from 0 [default: the one that each material reads]
+    #[arg(long, value_name = "N")]
+    uv_set: Option<usize>,
+    #[command(flatten)]
+    texture: TextureOptions,
+    #[command(flatten)]
+    picture: picture::Options,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Texture")]
+struct TextureOptions {
+    /// Use this image for every material
+    #[arg(long, value_name = "IMAGE")]
+    texture: Option<PathBuf>,
+    /// Show a checker instead of the textures
+    #[arg(long)]
+    checker: bool,
+    /// Use each material's emissive map instead of its base colour
+    #[arg(long)]
+    emissive: bool,
+    /// Put v = 0 at the bottom of the image (the default for OBJ)
+    #[arg(long, overrides_with = "no_flip_v")]
+    flip_v: bool,
+    /// Put v = 0 at the top of the image (the default for glTF)
+    #[arg(long)]
+    no_flip_v: bool,
+    /// The wrap mode [default: the file's]
+    #[arg(long)]
+    wrap: Option<Wrap>,
+    /// The filter [default: the file's]
+    #[arg(long)]
+    filter: Option<MeshFilter>,
+    /// Show texels as they are, with no light
+    #[arg(long)]
+    unlit: bool,
+    /// Draw the backs of single-sided faces too
+    #[arg(long)]
+    back_faces: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    args.picture.check()?;
+    let name = args.model.display();
+    let model = terminal::with_progress("Reading", |progress| mesh::load(&args.model, progress))?;
+    for warning in &model.warnings {
+        terminal::warning(format_args!("{name}: {warning}"));
+    }
+    if let Some(set) = args.uv_set {
+        let count = model.uv_sets.len();
+        ensure!(set < count, "{name}: there is no UV set {set}; it has {count}, counted from 0");
+    }
+    let TextureOptions { ref texture, checker, emissive, flip_v, no_flip_v, wrap, filter, unlit, back_faces } =
+        args.texture;
+    if let Some(output) = &args.picture.render {
+        let is_input = model.files.iter().chain(texture).any(|file| disk::is_same_file(file, output));
+        ensure!(!is_input, "{}: the picture would replace a file that the model is read from", output.display());
+    }
+    let (flip_v, uv_set) = (either(flip_v, no_flip_v), args.uv_set);
+    let look = Look { flip_v, wrap, filter, uv_set, emissive, checker, unlit, back_faces, ..Look::default() };
+    let replacement = texture.as_deref().map(codec::read).transpose()?.map(Texels::new);
+    let scene = Scene::new(Arc::new(model), &look, &Skin { replacement, ..Skin::default() });
+    let audit = terminal::with_progress("Auditing", |progress| Audit::new(&scene, progress));
+    let audit = Arc::new(audit.context("the audit was cancelled")?);
+    let drawn = args.picture.draw(&scene, &audit)?;
+    let report = report::Report { path: &args.model, scene: &scene, audit: &audit, drawn: &drawn };
+    terminal::output(if args.json { format!("{:#}\n", report.json()) } else { report.to_string() })?;
+    Ok(Outcome::Fine)
 }

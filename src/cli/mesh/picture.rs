@@ -1,0 +1,175 @@
+//! The picture and the explained pixel of `uvscope mesh`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::ensure;
+use glam::{UVec2, uvec2};
+
+use crate::cli::terminal;
+use crate::disk;
+use crate::gpu::Gpu;
+use crate::gpu::mesh::{MeshRenderer, Subject, Viewpoint};
+use crate::mesh::audit::Audit;
+use crate::mesh::overlay::{LegendEntry, Marks, Overlay};
+use crate::mesh::raster::{Difference, Explanation, RasterSettings, Rasteriser};
+use crate::mesh::{Camera, Scene};
+use crate::sprite::{MAX_SIDE_PX, Texels, codec};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum View {
+    /// The model, drawn by the GPU
+    Gpu,
+    /// The model, drawn by the software rasteriser; needs no GPU
+    Software,
+    /// Where those two differ
+    Difference,
+    /// The triangles in UV space, over the texture
+    Layout,
+}
+
+#[derive(clap::Args)]
+#[group(id = "picture")]
+#[command(next_help_heading = "Picture")]
+pub struct Options {
+    /// Write a picture
+    #[arg(long, value_name = "OUT.png")]
+    pub render: Option<PathBuf>,
+    /// What the picture shows [default: gpu, or software if one of its switches is given]
+    #[arg(long)]
+    view: Option<View>,
+    /// Its size in pixels: one number, or width and height
+    #[arg(long, value_name = "WxH", default_value = "800", value_parser = size)]
+    size: UVec2,
+    /// What to paint over the texture
+    #[arg(long, default_value = "none")]
+    overlay: Overlay,
+    /// Draw the triangles' edges
+    #[arg(long)]
+    wireframe: bool,
+    /// Lay out only this material's triangles, over its texture; a name or a number from 0
+    #[arg(long, value_name = "NAME")]
+    material: Option<String>,
+    /// Degrees around the model; 0 looks along -Z [default: 30]
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = finite)]
+    yaw: Option<f32>,
+    /// Degrees above the model [default: 20]
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = finite)]
+    pitch: Option<f32>,
+    /// Move this many times closer
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = finite)]
+    zoom: f32,
+    /// Explain this pixel of the 3D view, counted from the top left
+    #[arg(long, value_name = "X,Y", value_parser = pair)]
+    pixel: Option<UVec2>,
+    #[command(flatten, next_help_heading = "Software rasteriser")]
+    raster: RasterSettings,
+}
+
+fn finite(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|value: &f32| value.is_finite()).ok_or("expected a number")
+}
+
+fn pair(text: &str) -> Result<UVec2, &'static str> {
+    let numbers = || {
+        let (x, y) = text.split_once(['x', 'X', '×', ','])?;
+        Some(uvec2(x.trim().parse().ok()?, y.trim().parse().ok()?))
+    };
+    numbers().ok_or("expected two whole numbers")
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let size = text.parse().map(UVec2::splat).or_else(|_| pair(text))?;
+    let is_allowed = size.min_element() >= 1 && size.max_element() <= MAX_SIDE_PX;
+    is_allowed.then_some(size).ok_or_else(|| format!("each side must be from 1 to the limit of {MAX_SIDE_PX} px"))
+}
+
+/// What drawing found out.
+#[derive(Default)]
+pub struct Drawn {
+    pub legend: Vec<LegendEntry>,
+    /// The share of covered pixels on which the software rasteriser and the GPU agree.
+    pub agreement: Option<f64>,
+    /// Under scanlines, the pixels with a negative weight, and those of them that read outside the texture.
+    pub overflow_px: Option<[usize; 2]>,
+    pub pixel: Option<(UVec2, Option<Explanation>)>,
+}
+
+impl Options {
+    fn view(&self) -> View {
+        self.view.unwrap_or(if self.raster == RasterSettings::default() { View::Gpu } else { View::Software })
+    }
+
+    /// Refuses options that would have no effect.
+    pub fn check(&self) -> anyhow::Result<()> {
+        let has_marks = self.overlay != Overlay::None || self.wireframe;
+        let is_software = matches!(self.view(), View::Software | View::Difference);
+        if let Some(path) = &self.render {
+            ensure!(disk::extension(path) == "png", "{}: the picture's name must end in .png", path.display());
+        }
+        let wants_picture = has_marks || is_software || self.view.is_some();
+        ensure!(
+            !wants_picture || self.render.is_some() || self.pixel.is_some(),
+            "add --render OUT.png to get the picture"
+        );
+        ensure!(!(has_marks && is_software), "--overlay and --wireframe need --view gpu or --view layout");
+        ensure!(
+            is_software || self.raster == RasterSettings::default(),
+            "--affine, --scanlines and --abs-modulo need --view software or --view difference"
+        );
+        ensure!(self.material.is_none() || self.view() == View::Layout, "--material needs --view layout");
+        ensure!(self.zoom > 0.0, "--zoom must be above 0");
+        ensure!(self.pixel.is_none_or(|pixel| pixel.cmplt(self.size).all()), "--pixel lies outside the picture");
+        Ok(())
+    }
+
+    pub fn draw(&self, scene: &Scene, audit: &Arc<Audit>) -> anyhow::Result<Drawn> {
+        let camera = self.camera(scene);
+        let rasteriser = || Rasteriser::new(scene, &camera, self.size, self.raster);
+        let pixel = self.pixel.map(|pixel| (pixel, rasteriser().explain(pixel)));
+        let mut drawn = Drawn { pixel, ..Drawn::default() };
+        let Some(path) = &self.render else { return Ok(drawn) };
+        let highlight = pixel.and_then(|(_, explained)| explained).map(|explained| explained.triangle);
+        let on_gpu = |viewpoint, highlight| {
+            let marks = Marks { overlay: self.overlay, wireframe: self.wireframe, highlight };
+            MeshRenderer::new(&Gpu::new()?)?.render(Subject { scene, audit: Some(audit), marks }, viewpoint, self.size)
+        };
+        let mut in_software = || {
+            let picture = terminal::with_progress("Drawing", |progress| rasteriser().render(progress));
+            drawn.overflow_px =
+                self.raster.scanlines.then_some([picture.negative_weight_px, picture.outside_texture_px]);
+            picture.image
+        };
+        let image = match self.view() {
+            View::Gpu => on_gpu(Viewpoint::Orbit(camera), highlight)?,
+            View::Software => in_software(),
+            View::Difference => {
+                let difference = Difference::new(&on_gpu(Viewpoint::Orbit(camera), None)?, &in_software());
+                drawn.agreement = Some(difference.agreement());
+                difference.image
+            }
+            View::Layout => {
+                let material = self.material.as_deref().map(|name| material_number(scene, name)).transpose()?;
+                on_gpu(Viewpoint::Layout { window: scene.fit_layout(material, self.size), material }, highlight)?
+            }
+        };
+        codec::write_png(path, &Texels::with_alpha(image, true).straight())?;
+        Ok(Drawn { legend: self.overlay.legend(audit), ..drawn })
+    }
+
+    fn camera(&self, scene: &Scene) -> Camera {
+        let mut camera = Camera::default();
+        camera.yaw_rad = self.yaw.map_or(camera.yaw_rad, f32::to_radians);
+        camera.pitch_rad = self.pitch.map_or(camera.pitch_rad, f32::to_radians);
+        camera.fit(scene.model.bounds(), self.size);
+        camera.zoom(self.zoom, self.size.as_vec2() / 2.0, self.size);
+        camera
+    }
+}
+
+fn material_number(scene: &Scene, name: &str) -> anyhow::Result<usize> {
+    let names: Vec<_> = scene.model.materials.iter().map(|material| &material.name).collect();
+    let number =
+        names.iter().position(|each| *each == name).or(name.parse().ok().filter(|&number| number < names.len()));
+    number.ok_or_else(|| anyhow::anyhow!("there is no material {name:?}; the model has {names:?}"))
+}

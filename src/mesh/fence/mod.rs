@@ -1,0 +1,195 @@
+//! A wall along a path, carrying an arrow that repeats and scrolls.
+//!
+//! A path's points are (x, y, elevation), with y up on the plan. In 3D they become (x, elevation, -y),
+//! so that the fence seen from above is the plan.
+
+mod csv;
+mod preset;
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use glam::{Affine2, DVec3, UVec2, Vec2, dvec3, vec2};
+use serde::{Deserialize, Serialize};
+
+pub use self::csv::read_path;
+pub use self::preset::Preset;
+use super::{Alpha, Format, Image, Map, Material, Model, Part, UvSet};
+use crate::sprite::{Texels, Wrap};
+
+pub const MAX_POINTS: usize = 100_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FenceSettings {
+    pub points: Vec<DVec3>,
+    pub closed: bool,
+    pub height: f64,
+    /// The mistake of running u from 0 to 1 on every segment, instead of by distance along the path.
+    pub u_per_segment: bool,
+    /// Give a closed path a whole number of arrows, so that it has no seam.
+    pub round_repeat: bool,
+    /// In arrows a second. A negative speed moves them along the path.
+    pub speed: f64,
+}
+
+impl Default for FenceSettings {
+    fn default() -> Self {
+        let preset = Preset::default();
+        let (points, closed) = (preset.points(), preset.is_closed());
+        Self { points, closed, height: 1.0, u_per_segment: false, round_repeat: true, speed: -1.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FenceError {
+    #[error("a fence needs two points that differ in x or y")]
+    TooFewPoints,
+    #[error("more than the limit of {MAX_POINTS} points")]
+    TooManyPoints,
+    #[error("the height must be a number above 0")]
+    BadHeight,
+    #[error("a point is not a number, or is too far away")]
+    BadPoint,
+}
+
+/// One flat piece of wall.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Segment {
+    /// The foot of each end, in 3D.
+    pub ends: [DVec3; 2],
+    pub u: [f64; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fence {
+    pub segments: Vec<Segment>,
+    /// Along the foot of the wall, slopes included.
+    pub length: f64,
+    /// The middle of the path. [`Self::model`] is relative to it, so that map coordinates survive `f32`.
+    pub centre: DVec3,
+    height: f64,
+    speed: f64,
+    rounds_repeat: bool,
+}
+
+/// The two triangles of a segment, as indices of [`Fence::corners`]. Their front is on the path's right.
+const QUAD: [[u32; 3]; 2] = [[0, 1, 2], [0, 2, 3]];
+
+impl Fence {
+    pub fn new(settings: &FenceSettings) -> Result<Self, FenceError> {
+        let &FenceSettings { ref points, closed, height, speed, .. } = settings;
+        if points.len() > MAX_POINTS {
+            return Err(FenceError::TooManyPoints);
+        }
+        if !(height > 0.0 && (height as f32).is_normal()) {
+            return Err(FenceError::BadHeight);
+        }
+        if !points.iter().all(|point| point.as_vec3().is_finite()) {
+            return Err(FenceError::BadPoint);
+        }
+        let feet = points.iter().map(|point| dvec3(point.x, point.z, 0.0 - point.y));
+        let (min, max) = feet.clone().fold((DVec3::MAX, DVec3::MIN), |(min, max), foot| (min.min(foot), max.max(foot)));
+        // A point on top of the one before makes no wall. Computed paths repeat one only to rounding.
+        let shortest = (max - min).max_element() * 1e-9;
+        let pairs = feet.clone().zip(feet.clone().skip(1).chain(feet.take(closed.into())));
+        let mut length = 0.0;
+        let mut segments = Vec::new();
+        for (from, to) in pairs.filter(|&(from, to)| (to - from).with_y(0.0).length() > shortest) {
+            let start = length;
+            length += from.distance(to);
+            segments.push(Segment { ends: [from, to], u: [start, length] });
+        }
+        let (Some(first), Some(last)) = (segments.first(), segments.last()) else {
+            return Err(FenceError::TooFewPoints);
+        };
+        let is_loop = closed || first.ends[0].distance(last.ends[1]) <= shortest;
+        for segment in &mut segments {
+            segment.u = if settings.u_per_segment { [0.0, 1.0] } else { segment.u.map(|distance| distance / length) };
+        }
+        Ok(Self {
+            segments,
+            length,
+            centre: (min + max) / 2.0,
+            height,
+            speed,
+            rounds_repeat: is_loop && settings.round_repeat,
+        })
+    }
+
+    /// How many arrows fit the path at their own aspect.
+    pub fn repeat(&self, arrow_px: UVec2) -> f64 {
+        let exact = self.length / (f64::from(arrow_px.x) / f64::from(arrow_px.y) * self.height);
+        if self.rounds_repeat { exact.round().max(1.0) } else { exact }
+    }
+
+    /// The time to give a shader that computes `time * speed`: the same phase, within the first arrow.
+    ///
+    /// After a week, the steps of an `f32` time are a sixteenth of a second.
+    pub fn wrapped_time_s(&self, time_s: f64) -> f32 {
+        if self.speed.is_normal() { time_s.rem_euclid(self.speed.abs().recip()) as f32 } else { 0.0 }
+    }
+
+    /// Each corner's position and UV, with v down.
+    fn corners(&self, segment: &Segment) -> [(DVec3, f64, f32); 4] {
+        [(0, 1.0), (1, 1.0), (1, 0.0), (0, 0.0)].map(|(end, v): (usize, f32)| {
+            (segment.ends[end] + DVec3::Y * self.height * f64::from(1.0 - v), segment.u[end], v)
+        })
+    }
+
+    /// The wall, with u as the settings ask and v down. Its one material repeats and scrolls the arrow
+    /// through a texture transform; a shader that does so itself needs only the triangles.
+    pub fn model(&self, arrow: &Arc<Texels>, time_s: f64) -> Model {
+        let corners = || self.segments.iter().flat_map(|segment| self.corners(segment));
+        let quads =
+            (0..self.segments.len() as u32).flat_map(|at| QUAD.map(|corners| corners.map(|corner| 4 * at + corner)));
+        let triangles: Vec<_> = quads.collect();
+        let scale = vec2(self.repeat(arrow.size_px()) as f32, 1.0);
+        let phase = Vec2::X * self.wrapped_time_s(time_s) * self.speed as f32;
+        let map = Map {
+            transform: Affine2::from_scale_angle_translation(scale, 0.0, phase),
+            wrap: [Wrap::Repeat, Wrap::Clamp],
+            ..Map::new(Image { name: "arrow".into(), texels: Some(arrow.clone()) })
+        };
+        Model {
+            // For its origin, which is the top left.
+            format: Format::Gltf,
+            positions: corners().map(|(position, ..)| (position - self.centre).as_vec3()).collect(),
+            uv_sets: vec![UvSet {
+                values: corners().map(|(_, u, v)| vec2(u as f32, v)).collect(),
+                triangles: triangles.clone(),
+            }],
+            parts: vec![Part { triangles: 0..triangles.len(), ..Part::default() }],
+            materials: vec![Material { alpha: Alpha::OverGrey, ..Material::textured("fence", map) }],
+            triangles,
+            ..Model::default()
+        }
+    }
+
+    /// The wall as OBJ text in the path's own coordinates, with Y up and v up.
+    pub fn to_obj(&self) -> String {
+        let mut text = format!("# A fence {} long and {} high. Y is up.\no fence\n", self.length, self.height);
+        // Neighbours share the vertices of their common post, so that an importer sees one surface.
+        let mut numbers = [(); 2].map(|()| foldhash::HashMap::<String, usize>::default());
+        let mut faces = String::new();
+        for segment in &self.segments {
+            let corners = self.corners(segment).map(|(at, u, v)| {
+                let statements = [format!("v {} {} {}\n", at.x, at.y, at.z), format!("vt {u} {}\n", 1.0 - v)];
+                let mut known = numbers.iter_mut();
+                statements.map(|statement| {
+                    let known = known.next().expect("one table for each kind of statement");
+                    let next = known.len() + 1;
+                    *known.entry(statement).or_insert_with_key(|statement| {
+                        text.push_str(statement);
+                        next
+                    })
+                })
+            });
+            for triangle in QUAD {
+                let [[a, a_uv], [b, b_uv], [c, c_uv]] = triangle.map(|corner| corners[corner as usize]);
+                _ = writeln!(faces, "f {a}/{a_uv} {b}/{b_uv} {c}/{c_uv}");
+            }
+        }
+        text + &faces
+    }
+}

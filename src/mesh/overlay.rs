@@ -1,0 +1,137 @@
+//! What can be painted over a model, the colour that each triangle then gets, and the legend.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::audit::{Audit, Fault};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Overlay {
+    #[default]
+    None,
+    Gradient,
+    Grid,
+    Checker,
+    Islands,
+    MissingUv,
+    OutOfRange,
+    Flipped,
+    Overlapping,
+    Degenerate,
+    AreaStretch,
+    AngleStretch,
+    Density,
+}
+
+/// What is drawn over the texture, in the 3D view and in the layout alike.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Marks {
+    pub overlay: Overlay,
+    /// Edges in the 3D view. The layout always has them.
+    pub wireframe: bool,
+    #[serde(skip)]
+    pub highlight: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LegendEntry {
+    pub colour: [u8; 3],
+    pub label: String,
+}
+
+// Blue against orange, which stay apart for colour-blind viewers.
+const LOW: [u8; 3] = [40, 110, 235];
+const NEUTRAL: [u8; 3] = [205, 205, 205];
+const HIGH: [u8; 3] = [240, 85, 20];
+const UNMEASURED: [u8; 3] = [60, 60, 60];
+
+/// The ends of the scales.
+const AREA_FACTOR: f32 = 4.0;
+const DENSITY_FACTOR: f32 = 2.0;
+const ANGLE_DEG: f32 = 30.0;
+
+impl Overlay {
+    pub fn fault(self) -> Option<Fault> {
+        Some(match self {
+            Self::MissingUv => Fault::MissingUv,
+            Self::OutOfRange => Fault::OutOfRange,
+            Self::Flipped => Fault::Flipped,
+            Self::Overlapping => Fault::Overlapping,
+            Self::Degenerate => Fault::Degenerate,
+            _ => return None,
+        })
+    }
+
+    pub fn needs_audit(self) -> bool {
+        !matches!(self, Self::None | Self::Gradient | Self::Grid | Self::Checker)
+    }
+
+    /// With straight alpha. What is of no interest lets more of the texture through.
+    pub fn colour(self, audit: &Audit, triangle: usize) -> [u8; 4] {
+        let measure = audit.measures[triangle];
+        let colour = match self {
+            Self::Islands => audit.island_of[triangle].map(island_colour),
+            Self::AreaStretch => measure.map(|measure| scale(measure.area_ratio.log(AREA_FACTOR))),
+            Self::AngleStretch => measure.map(|measure| scale(measure.angle_error_deg / ANGLE_DEG)),
+            Self::Density => measure
+                .zip(audit.density.as_ref())
+                .map(|(measure, density)| scale((measure.density_px / density.median).log(DENSITY_FACTOR))),
+            _ => match self.fault() {
+                Some(fault) if audit.faults[triangle].has(fault) => Some(HIGH),
+                Some(_) => return with_alpha(NEUTRAL, 170),
+                None => return [0; 4],
+            },
+        };
+        with_alpha(colour.unwrap_or(UNMEASURED), 235)
+    }
+
+    pub fn legend(self, audit: &Audit) -> Vec<LegendEntry> {
+        let mut entries = match (self, self.fault(), &audit.density) {
+            (_, Some(fault), _) => {
+                let (count, name) = (audit.count(fault), fault.label());
+                vec![
+                    (HIGH, format!("{name}: {count}")),
+                    (NEUTRAL, format!("Other triangles: {}", audit.triangles - count)),
+                ]
+            }
+            (Self::Islands, ..) => vec![(island_colour(0), format!("A colour for each island: {}", audit.islands))],
+            (Self::AreaStretch, ..) => vec![
+                (LOW, format!("Stretched: 1/{AREA_FACTOR} of its share of texels, or less")),
+                (NEUTRAL, "Even".into()),
+                (HIGH, format!("Squeezed: {AREA_FACTOR} times its share, or more")),
+            ],
+            (Self::AngleStretch, ..) => {
+                vec![(NEUTRAL, "Angles kept".into()), (HIGH, format!("An angle is off by {ANGLE_DEG}° or more"))]
+            }
+            (Self::Density, _, Some(density)) => vec![
+                (LOW, format!("{:.1} px a unit, or less", density.median / DENSITY_FACTOR)),
+                (NEUTRAL, format!("{:.1} px a unit, the median", density.median)),
+                (HIGH, format!("{:.1} px a unit, or more", density.median * DENSITY_FACTOR)),
+            ],
+            _ => Vec::new(),
+        };
+        let lacks = |fault| self.needs_audit() && self.fault().is_none() && audit.count(fault) > 0;
+        if lacks(Fault::MissingUv) || (self != Self::Islands && lacks(Fault::Degenerate)) {
+            entries.push((UNMEASURED, if self == Self::Islands { "No UVs" } else { "No UVs or no area" }.into()));
+        }
+        entries.into_iter().map(|(colour, label)| LegendEntry { colour, label }).collect()
+    }
+}
+
+fn with_alpha([r, g, b]: [u8; 3], alpha: u8) -> [u8; 4] {
+    [r, g, b, alpha]
+}
+
+/// From low at -1 through neutral to high at 1.
+fn scale(value: f32) -> [u8; 3] {
+    let [from, to] = [NEUTRAL, if value < 0.0 { LOW } else { HIGH }].map(|colour| Vec3::from(colour.map(f32::from)));
+    from.lerp(to, value.abs().min(1.0)).round().to_array().map(|channel| channel as u8)
+}
+
+/// Hues a golden angle apart, so that islands with close numbers differ most.
+fn island_colour(island: u32) -> [u8; 3] {
+    let hue = (f64::from(island) * 0.381_966).fract();
+    [0.0, 1.0, 2.0].map(|third| (155.0 + 95.0 * ((hue - third / 3.0) * std::f64::consts::TAU).cos()) as u8)
+}
