@@ -73,6 +73,7 @@ struct Fragment {
     @location(2) @interpolate(flat, either) overlay: vec4f,
     @location(3) @interpolate(flat, either) light: f32,
     @location(4) @interpolate(flat, either) flags: i32,
+    @location(5) @interpolate(flat, either) corner_uv: vec2f,
 }
 
 fn has(flag: u32) -> bool {
@@ -162,6 +163,7 @@ fn wire(weights: vec2f) -> f32 {
 fn fragment_of(vertex: Vertex) -> Fragment {
     var out: Fragment;
     out.uv = mapped(surface.image_from_stored, vertex.stored_uv);
+    out.corner_uv = out.uv;
     out.weights = vec2f(vec2u(vertex.index % 3u) == vec2u(0u, 1u));
     out.overlay = vec4f(vertex.overlay.rgb * vertex.overlay.a, vertex.overlay.a);
     out.light = mix(view.ambient, 1.0, abs(dot(vec3f(vertex.normal_and_flags.xyz) / 127.0, view.towards_light)));
@@ -178,8 +180,10 @@ fn place_in_world(vertex: Vertex) -> Fragment {
 
 @fragment
 fn paint_model(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let texel = look_up(in.uv);
-    let pattern = uv_overlay(in.uv);
+    // Interpolation jitters even a constant. On the border of two texels that would speckle the face.
+    let uv = select(in.uv, in.corner_uv, abs(in.uv - in.corner_uv) < 2e-6 * min(abs(in.corner_uv), vec2f(1.0)));
+    let texel = look_up(uv);
+    let pattern = uv_overlay(uv);
     let lines = vec4f(0.03, 0.03, 0.05, 1.0) * wire(in.weights) * f32(view.wireframe);
     let has_uv = (in.flags & HAS_UV) != 0;
     if (has_uv && texel.a < surface.cutoff) || (!has(DOUBLE_SIDED) && is_front == ((in.flags & MIRRORED) != 0)) {

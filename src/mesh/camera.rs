@@ -1,4 +1,4 @@
-//! The orbit camera of the mesh and the fence. Y is up.
+//! The orbit camera of the mesh and the fence.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -18,12 +18,14 @@ pub struct Camera {
     /// Positive looks down from above.
     pub pitch_rad: f32,
     pub vertical_fov_rad: f32,
+    /// For models from CAD or 3ds Max. The camera then starts on the -Y side. Otherwise Y is up.
+    pub z_up: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
         let [yaw_rad, pitch_rad, vertical_fov_rad] = [30.0, 20.0, 40.0].map(f32::to_radians);
-        Self { target: Vec3::ZERO, distance: 4.0, yaw_rad, pitch_rad, vertical_fov_rad }
+        Self { target: Vec3::ZERO, distance: 4.0, yaw_rad, pitch_rad, vertical_fov_rad, z_up: false }
     }
 }
 
@@ -86,7 +88,8 @@ impl Camera {
     }
 
     fn rotation(&self) -> Quat {
-        Quat::from_euler(EulerRot::YXZ, self.yaw_rad, -self.pitch_rad, 0.0)
+        let upright = if self.z_up { Quat::from_rotation_x(FRAC_PI_2) } else { Quat::IDENTITY };
+        upright * Quat::from_euler(EulerRot::YXZ, self.yaw_rad, -self.pitch_rad, 0.0)
     }
 
     /// Half the view's height at a distance of 1.

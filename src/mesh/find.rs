@@ -10,7 +10,7 @@ use crate::disk::FileError;
 use crate::sprite::{MAX_DECODED_BYTES, Texels, codec};
 
 /// Where exporters and asset packs keep textures, from the folder of the file that names them.
-const USUAL_FOLDERS: &[&str] = &["", "textures", "images", "maps", "tex", "../textures", "../materials/textures", ".."];
+const USUAL_FOLDERS: &[&str] = &["", "textures", "images", "maps", "tex", "../textures", "../materials/textures"];
 
 /// How many folders of a foreign path are tried below ours.
 const MAX_KEPT_FOLDERS: usize = 8;

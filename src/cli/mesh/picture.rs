@@ -56,6 +56,9 @@ pub struct Options {
     /// Degrees above the model [default: 20]
     #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = finite)]
     pitch: Option<f32>,
+    /// Take Z as up, instead of Y
+    #[arg(long)]
+    z_up: bool,
     /// Move this many times closer
     #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = finite)]
     zoom: f32,
@@ -158,7 +161,7 @@ impl Options {
     }
 
     fn camera(&self, scene: &Scene) -> Camera {
-        let mut camera = Camera::default();
+        let mut camera = Camera { z_up: self.z_up, ..Camera::default() };
         camera.yaw_rad = self.yaw.map_or(camera.yaw_rad, f32::to_radians);
         camera.pitch_rad = self.pitch.map_or(camera.pitch_rad, f32::to_radians);
         camera.fit(scene.model.bounds(), self.size);

@@ -14,8 +14,8 @@ use super::{doubled_area, has_uv_area, stored_uvs};
 use crate::mesh::Scene;
 use crate::progress::Progress;
 
-/// Faces that reach less far than this into each other only touch: OBJ files keep six decimals.
-const TOLERANCE: f64 = 2e-6;
+/// How far an edge may be from where it was meant to be: OBJ files keep six decimals.
+const SLACK: f64 = 1e-6;
 /// In a cell this small, trying every pair is cheaper than cutting.
 const LEAF_TRIANGLES: usize = 48;
 const PARALLEL_TRIANGLES: usize = 4096;
@@ -27,13 +27,19 @@ struct Triangle {
     corners: [Vec2; 3],
     min: Vec2,
     max: Vec2,
+    /// Two triangles that reach into each other by less than their slacks together only touch.
+    slack: f32,
     index: u32,
 }
 
 impl Triangle {
     fn new(index: usize, [a, b, c]: [Vec2; 3]) -> Self {
-        let corners = if doubled_area([a, b, c].map(DVec2::from)) > 0.0 { [a, b, c] } else { [a, c, b] };
-        Self { corners, min: a.min(b).min(c), max: a.max(b).max(c), index: index as u32 }
+        let area = doubled_area([a, b, c].map(DVec2::from));
+        let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+        let width = area.abs() / max.as_dvec2().distance(min.as_dvec2());
+        // Well below its width, or a stack of slivers would never be found, and never be settled.
+        let slack = (SLACK * f64::from(max.max(-min).max_element().max(1.0))).min(width / 8.0) as f32;
+        Self { corners: if area > 0.0 { [a, b, c] } else { [a, c, b] }, min, max, slack, index: index as u32 }
     }
 
     fn meets_box(&self, min: Vec2, max: Vec2) -> bool {
@@ -47,8 +53,8 @@ impl Triangle {
 
     /// Convex shapes are apart exactly if an edge of one has all of the other outside it.
     fn overlaps(&self, other: &Self) -> bool {
+        let tolerance = f64::from(self.slack + other.slack);
         let reaches_into = |a: &Self, b: &Self| {
-            let tolerance = TOLERANCE * f64::from(a.max.max(-a.min).max_element().max(1.0));
             (0..3).all(|side| {
                 let (from, along) = a.edge(side);
                 let [p, q, r] = b.corners.map(|corner| along.perp_dot(corner.as_dvec2() - from));
@@ -56,7 +62,7 @@ impl Triangle {
                 depth > 0.0 && depth * depth > tolerance * tolerance * along.length_squared()
             })
         };
-        self.meets_box(other.min, other.max) && reaches_into(self, other) && reaches_into(other, self)
+        reaches_into(self, other) && reaches_into(other, self)
     }
 }
 
@@ -70,8 +76,8 @@ impl Cut {
     /// Which halves a triangle belongs to. Two that share no half can only touch.
     fn sides(&self, triangle: &Triangle) -> [bool; 2] {
         let [a, b, c] = triangle.corners.map(|corner| self.normal.dot(corner.as_dvec2() - self.through));
-        let is_behind = a.min(b).min(c) < -TOLERANCE / 2.0;
-        [is_behind, !is_behind || a.max(b).max(c) > TOLERANCE / 2.0]
+        let is_behind = a.min(b).min(c) < -f64::from(triangle.slack);
+        [is_behind, !is_behind || a.max(b).max(c) > f64::from(triangle.slack)]
     }
 
     /// The share of the triangles in each half.

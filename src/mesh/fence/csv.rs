@@ -29,11 +29,7 @@ fn parse(text: &str) -> Result<Vec<DVec3>, String> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let points_with =
         |separator| rows(&text, separator).take(TITLE_ROWS).filter(|row| numeric(row).count() >= 2).count();
-    let (count, separator) =
-        SEPARATORS.iter().rev().map(|&each| (points_with(each), each)).max_by_key(|each| each.0).unwrap_or_default();
-    if count == 0 {
-        return Err("no points were found: each row needs an x and a y, and may have an elevation".into());
-    }
+    let separator = SEPARATORS.iter().copied().rev().max_by_key(|&each| points_with(each)).unwrap_or_default();
     let mut rows: Vec<_> = rows(&text, separator).take(MAX_POINTS + TITLE_ROWS + 1).collect();
     let (first, columns) = layout(&rows)?;
     rows.drain(..first);
@@ -53,9 +49,8 @@ fn parse(text: &str) -> Result<Vec<DVec3>, String> {
                 (row.cells.get(column).map_or("", String::as_str), row.line, ["x", "y", "elevation"][axis]);
             point[axis] = match number(cell, decimal_mark.unwrap_or('.')) {
                 Some(_) if decimal_mark.is_none() && cell.contains(',') => {
-                    return Err(format!(
-                        "line {line}: the comma in {cell:?} may mark decimals or thousands; save the file with decimal points and no thousands marks"
-                    ));
+                    let cure = "save the file with decimal points and no thousands marks";
+                    return Err(format!("line {line}: the comma in {cell:?} may mark decimals or thousands; {cure}"));
                 }
                 Some(value) => value,
                 None if cell.is_empty() && axis == 2 => 0.0,
@@ -101,7 +96,9 @@ fn layout(rows: &[Row]) -> Result<(usize, Vec<usize>), String> {
             _ => None,
         }
     };
-    let first_point = rows.iter().position(|row| numeric(row).count() >= 2).unwrap_or_default();
+    let first_point = rows.iter().position(|row| numeric(row).count() >= 2);
+    let first_point =
+        first_point.ok_or("no points were found: each row needs an x and a y, and may have an elevation")?;
     if let Some(header) = (0..first_point).rev().find_map(|at| Some((at + 1, named(&rows[at])?))) {
         return Ok(header);
     }
@@ -116,8 +113,14 @@ fn layout(rows: &[Row]) -> Result<(usize, Vec<usize>), String> {
             && rows[first..].iter().zip(start..).all(|(row, n)| row.cells.get(columns[0]) == Some(&n.to_string()))
     };
     let has_other_header = first > 0 && rows[first - 1].cells.iter().filter(|cell| !cell.is_empty()).count() > 1;
-    if columns.len() > 3 || (columns.len() == 3 && has_other_header && (is_row_number(0) || is_row_number(1))) {
-        let (line, count) = (rows[first].line, columns.len());
+    // As when "1,5 2,5" is split at its commas.
+    let mut between = (columns[0]..columns[columns.len() - 1]).filter(|column| !columns.contains(column));
+    let is_torn = between.any(|column| rows[first_point].cells.get(column).is_some_and(|cell| !cell.is_empty()));
+    if is_torn
+        || columns.len() > 3
+        || (columns.len() == 3 && has_other_header && (is_row_number(0) || is_row_number(1)))
+    {
+        let (line, count) = (rows[first].line, rows[first].cells.len());
         return Err(format!(
             "line {line}: it is not clear which of {count} columns to use; head them x, y and elevation"
         ));

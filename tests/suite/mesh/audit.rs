@@ -26,7 +26,8 @@ fn islands_join_by_value_across_edges_but_not_at_corners_or_seams() {
     let audit = audited(flat(&[[a, b, c], [c, vec2(1.0, 0.5), Vec2::ONE], [a, c, d]]));
     assert_eq!((audit.islands, audit.island_of), (2, vec![Some(0), Some(1), Some(0)]));
     let seam = SQUARE.replace("f 1/1 2/2 3/3 4/4", "vt 0.9 1\nf 1/1 2/2 3/3\nf 1/1 3/5 4/4");
-    assert_eq!(audited(obj(seam).unwrap()).islands, 2);
+    let two_materials = SQUARE.replace(" 4/4", "\nusemtl other\nf 1/1 3/3 4/4");
+    assert_eq!([seam, two_materials].map(|text| audited(obj(text).unwrap()).islands), [2; 2]);
 }
 
 /// Clips one triangle by the other, and measures what is left.
@@ -69,11 +70,12 @@ fn overlaps_match_clipping_every_pair() {
 }
 
 #[test]
-fn a_fan_is_clean_and_a_stack_beside_it_is_not() {
+fn a_fan_is_clean_and_stacks_beside_it_are_not() {
     let rim = |at: usize| Vec2::from_angle((at % 3000) as f32 / 3000.0 * std::f32::consts::TAU) / 4.0 + 0.25;
     let mut triangles: Vec<_> = (0..3000).map(|at| [Vec2::splat(0.25), rim(at), rim(at + 1)]).collect();
     triangles.extend([[Vec2::X, Vec2::ONE, Vec2::Y]; 5000]);
-    assert!(audited(flat(&triangles)).triangles_with(Fault::Overlapping).eq(3000..8000));
+    triangles.extend([[vec2(0.5, 0.0), vec2(1.0, 0.0), vec2(1.0, 1e-6)]; 1000]);
+    assert!(audited(flat(&triangles)).triangles_with(Fault::Overlapping).eq(3000..9000));
 }
 
 #[test]

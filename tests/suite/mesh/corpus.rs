@@ -110,6 +110,34 @@ fn the_khronos_settings_test_looks_like_its_screenshot() {
 
 #[test]
 #[ignore = "needs the corpus"]
+fn the_khronos_coordinate_test_looks_like_its_screenshot() {
+    let screenshot =
+        codec::read(&support::corpus("meshes/khronos/TextureCoordinateTest/screenshot/screenshot.png")).unwrap();
+    let model = Arc::new(model("khronos/TextureCoordinateTest/glTF/TextureCoordinateTest.gltf"));
+    // For each quarter: which channels are bright, and whether its label is tall ("Bottom" takes two lines).
+    let quarters = |image: &RgbaImage, reach: f32| {
+        [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(|side| {
+            let size = UVec2::from(image.dimensions()).as_vec2();
+            let at = |x: u8, y: u8| {
+                let from_middle = Vec2::from(side) * Vec2::new(x.into(), y.into()) / 100.0 * reach;
+                image[((from_middle + 1.0) / 2.0 * size).as_uvec2().into()]
+            };
+            let has_ink = |&y: &u8| (50..82).any(|x| at(x, y).0[..3].iter().all(|&channel| channel < 100));
+            let inked: Vec<_> = (50..84).filter(has_ink).collect();
+            (at(35, 35).0.map(|channel| channel > 170), inked[inked.len() - 1] - inked[0] > 9)
+        })
+    };
+    let picture = |flip_v| {
+        let scene = Scene::new(model.clone(), &Look { flip_v, ..exact() }, &Skin::default());
+        // It faces -Z, and its coloured squares reach 1.2 from the middle.
+        in_software(&scene, Camera { yaw_rad: std::f32::consts::PI, distance: 1.2, ..head_on() }, uvec2(400, 400))
+    };
+    assert_eq!(quarters(&picture(None), 1.0), quarters(&screenshot, 0.92));
+    assert_ne!(quarters(&picture(Some(true)), 1.0), quarters(&screenshot, 0.92));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
 fn the_software_picture_of_every_model_equals_the_gpus() {
     let (mut renderer, size_px) = (renderer(), uvec2(512, 512));
     for path in manifest().iter().map(|row| &row["local_path"]) {

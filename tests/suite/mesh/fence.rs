@@ -116,6 +116,7 @@ fn a_doubtful_table_is_refused_with_its_line() {
         ("0,0\nNaN,1\n2,2", ["line 2", "not a number"]),
         ("0;0\n1,234;5", ["line 2", "decimals or thousands"]),
         ("1,0,0,0\n2,1,1,1", ["line 1", "4 columns"]),
+        ("1,5 2,5\n3,5 4,5", ["line 1", "3 columns"]),
         ("no,a,b\n1,0,0\n2,5,5\n3,9,0", ["line 2", "3 columns"]),
     ] {
         assert_says(read(text).err(), &words);

@@ -127,6 +127,7 @@ fn the_camera_fits_pans_zooms_and_orbits_with_the_cursor() {
         scene.model.positions.iter().all(|&point| uvscope::uv::Rect::of_size(size_px).contains(seen(&camera, point)))
     );
     let point = camera.target;
+    assert!(seen(&Camera { z_up: true, ..camera }, point + Vec3::Z).y < 140.0);
     camera.pan(vec2(20.0, -30.0), size_px);
     assert!(seen(&camera, point).abs_diff_eq(vec2(70.0, 120.0), 0.01));
     camera.zoom(3.0, vec2(60.0, 120.0), size_px);
