@@ -4,6 +4,7 @@
 //! the map.
 
 pub mod atlas;
+pub mod check;
 pub mod cli;
 pub mod disk;
 pub mod gpu;
@@ -13,3 +14,6 @@ pub mod project;
 pub mod shader;
 pub mod sprite;
 pub mod uv;
+
+// English is the key, so only other languages have a file.
+rust_i18n::i18n!("locales");

@@ -57,7 +57,14 @@ impl Grid {
                     name: format!("{stem}_{index}.png"),
                     texels: cutout::cut(&page, frame, None),
                     file: sheet.file.clone(),
-                    imported: Some(Imported { page_name, page_file, page, frame, triangles_px: None }),
+                    imported: Some(Imported {
+                        key: index.to_string(),
+                        page_name,
+                        page_file,
+                        page,
+                        frame,
+                        triangles_px: None,
+                    }),
                     pivot: None,
                     borders_px: None,
                 });
@@ -72,7 +79,7 @@ impl Grid {
 #[command(next_help_heading = "Sprite sheets")]
 pub struct GridOptions {
     /// Cut each loose image into cells of this size, such as 32x48, or 32 for squares
-    #[arg(long, value_name = "WxH", value_parser = cell_size)]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
     grid: Option<UVec2>,
     /// Pixels between the sheet's edge and the first cell
     #[arg(long, value_name = "N", default_value_t = 0, requires = "grid")]
@@ -92,7 +99,8 @@ impl GridOptions {
     }
 }
 
-fn cell_size(text: &str) -> Result<UVec2, String> {
+/// Reads `32x48`, or `32` for a square.
+pub fn parse_size(text: &str) -> Result<UVec2, String> {
     let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE_PX).contains(side));
     let size = side(width).zip(side(height)).map(UVec2::from);

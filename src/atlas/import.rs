@@ -158,6 +158,7 @@ impl AtlasFile {
             texels: cutouts[original].clone(),
             file: Some(self.path.clone()),
             imported: Some(Imported {
+                key: region.name.clone(),
                 page_name: name.clone(),
                 page_file: file.clone(),
                 page: page.clone(),

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{UVec2, Vec2};
 
-use super::compose::{Border, Recipe};
+use super::compose::{Alpha, Border, Recipe};
 use super::dynamic::{DynamicOptions, Shelves};
 use super::{AtlasKind, AtlasSettings, static_atlas};
 use crate::progress::Progress;
@@ -63,6 +63,11 @@ impl Page {
 
     pub fn texels(&self) -> &Arc<Texels> {
         self.texels.get_or_init(|| self.recipe.as_ref().expect("a page has pixels or a recipe").compose())
+    }
+
+    /// Whether it holds its sprites' pixels exactly as they are.
+    pub fn keeps_colors(&self) -> bool {
+        self.recipe.as_ref().is_none_or(|recipe| recipe.alpha == Alpha::Straight)
     }
 
     /// The page's sampler, given the one that is set on the sprites.

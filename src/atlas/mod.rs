@@ -2,7 +2,7 @@
 
 mod alpha;
 pub mod compose;
-mod cutout;
+pub mod cutout;
 mod distinct;
 pub mod dynamic;
 pub mod export;

@@ -1,10 +1,15 @@
 //! The command line: the only place that prints or chooses an exit status.
 
+mod check;
 mod fence;
+mod fix;
+mod inputs;
 mod mesh;
 mod options;
 mod pack;
+mod render;
 mod terminal;
+mod tuning;
 mod unpack;
 
 use std::process::ExitCode;
@@ -30,6 +35,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Render(render::Args),
+    Check(check::Args),
+    Fix(fix::Args),
     Pack(pack::Args),
     Unpack(unpack::Args),
     Mesh(mesh::Args),
@@ -38,6 +46,9 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Render(args) => render::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Fix(args) => fix::run(args),
         Command::Pack(args) => pack::run(args),
         Command::Unpack(args) => unpack::run(args),
         Command::Mesh(args) => mesh::run(args),

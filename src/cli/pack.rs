@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 
+use super::inputs::Inputs;
 use super::options::{PackingOptions, either, set};
 use super::{Outcome, terminal};
 use crate::atlas::export::{ExportOptions, export};
 use crate::atlas::format::Format;
 use crate::atlas::grid::GridOptions;
 use crate::atlas::static_atlas::Effort;
-use crate::project::load::{self, Loaded};
-use crate::sprite::Sprite;
+use crate::project::load;
 
 /// Pack sprites into an atlas
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ Examples:
   uvscope pack old.plist extra.png -o game.atlas --strip-extensions --effort best
   uvscope pack tiles.png --grid 16x16 --no-trim --no-rotate --extrude 2 -o tiles.xml")]
 pub struct Args {
-    /// Images, atlases, and folders of them
+    /// Images, atlases, folders of them, or a project
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The descriptor to write: .json, .plist, .atlas or .xml. The pages go beside it
@@ -69,37 +69,21 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let format = args.format.or_else(|| Format::for_path(output)).with_context(|| {
         format!("{}: end the name in .json, .plist, .atlas or .xml, or give --format", output.display())
     })?;
-    let Some((mut sprites, mut options)) = inputs(&args) else { return Ok(Outcome::Failed) };
-    args.apply(&mut options);
-    let left_out = &args.packing.unpackable;
-    if let Some(name) = left_out.iter().find(|&name| sprites.iter().all(|sprite| sprite.name != *name)) {
-        bail!("--unpackable: no sprite is named \"{name}\"");
+    let inputs = Inputs::open(&args.paths, load::Options { grid: args.grid.grid(), skip_own_atlases: true })?;
+    if inputs.has_problems {
+        return Ok(Outcome::Failed);
     }
-    sprites.retain(|sprite| !left_out.contains(&sprite.name));
-
+    let mut document = inputs.document;
+    document.make_unpackable(&args.packing.unpackable)?;
+    let mut options = document.export_options();
+    args.apply(&mut options);
+    let sprites = document.packable_sprites();
     let exported = terminal::with_progress("Packing", |progress| export(&sprites, &options, format, output, progress))?;
     exported.warnings.iter().for_each(terminal::warning);
     let pages = exported.pages.iter().map(|(path, size)| format!("{} ({}×{})\n", path.display(), size.x, size.y));
     let descriptors = exported.descriptors.iter().map(|path| format!("{}\n", path.display()));
     terminal::output(descriptors.chain(pages).collect::<String>())?;
     Ok(Outcome::Fine)
-}
-
-/// The sprites, and the settings that the options override. Nothing if some input could not be read.
-fn inputs(args: &Args) -> Option<(Vec<Sprite>, ExportOptions)> {
-    let loaded = load_and_report(&args.paths, load::Options { grid: args.grid.grid(), skip_own_atlases: true });
-    loaded.problems.is_empty().then(|| (loaded.sprites, ExportOptions::default()))
-}
-
-/// Loads sprites, and prints whatever there is to say about their files.
-pub fn load_and_report(paths: &[PathBuf], options: load::Options) -> Loaded {
-    let loaded = terminal::with_progress("Reading", |progress| load::sprites_with(paths, options, progress));
-    for path in &loaded.skipped {
-        terminal::remark(format_args!("note: {}: passed over as the output of an earlier run", path.display()));
-    }
-    loaded.warnings.iter().for_each(terminal::warning);
-    loaded.problems.iter().for_each(terminal::error);
-    loaded
 }
 
 impl Args {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
-use super::{Outcome, pack, terminal};
+use super::{Outcome, inputs, terminal};
 use crate::atlas::grid::GridOptions;
 use crate::atlas::names;
 use crate::atlas::unpack::unpack;
@@ -30,7 +30,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let options = load::Options { grid: args.grid.grid(), ..Default::default() };
-    let mut loaded = pack::load_and_report(&args.atlases, options);
+    let mut loaded = inputs::load_and_report(&args.atlases, options);
     loaded.sprites.retain(|sprite| sprite.imported.is_some());
     let outcome = if loaded.problems.is_empty() { Outcome::Fine } else { Outcome::Failed };
     if loaded.sprites.is_empty() {

@@ -39,6 +39,15 @@ pub struct Tally {
     pub largest_gap: u8,
 }
 
+/// What nudging the reference showed for one shot.
+#[derive(Clone, Copy, Debug)]
+pub struct Rounding {
+    /// Whether the two pictures differ by more than it can explain.
+    pub is_exceeded: bool,
+    /// The pixels that it changes.
+    pub unstable: u32,
+}
+
 pub(super) struct Pipelines {
     layout: wgpu::BindGroupLayout,
     module: wgpu::ShaderModule,
@@ -167,15 +176,18 @@ impl Renderer {
         Ok(sheet.tiles(&figures).map(|tiles| tiles.fold(Tally::default(), add)).collect())
     }
 
-    /// For each shot, whether the two differ by more than rounding can explain.
+    /// For each shot, how much of the difference rounding can explain.
     ///
     /// The reference is drawn again under four nudges, which show how far rounding moves each pixel.
     /// A fifth nudge shows how many pixels escape those four by chance.
-    pub fn exceeds_rounding(&self, reference: Side, candidate: Side, sheet: &Sheet) -> Result<Vec<bool>, GpuError> {
+    pub fn rounding(&self, reference: Side, candidate: Side, sheet: &Sheet) -> Result<Vec<Rounding>, GpuError> {
         let mut layers = vec![sheet.layer(reference, None), sheet.layer(candidate, None)];
         layers.extend(NUDGES.map(|direction| sheet.layer(reference, Some(direction))));
         let figures = self.reduce(sheet, &layers)?;
-        let judge = |[unexplained, by_chance, unstable]: [u32; 3]| unexplained > 3 * by_chance + unstable.min(8);
+        let judge = |[unexplained, by_chance, unstable]: [u32; 3]| Rounding {
+            is_exceeded: unexplained > 3 * by_chance + unstable.min(8),
+            unstable,
+        };
         let add = |sum: [u32; 3], tile: [u8; 4]| std::array::from_fn(|at| sum[at] + u32::from(tile[at]));
         Ok(sheet.tiles(&figures).map(|tiles| judge(tiles.fold([0; 3], add))).collect())
     }

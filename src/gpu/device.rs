@@ -34,11 +34,7 @@ pub struct Gpu {
 impl Gpu {
     /// Opens a new device. `WGPU_BACKEND` and `WGPU_POWER_PREF` choose the adapter.
     pub fn new() -> Result<Self, GpuError> {
-        let adapter = pollster::block_on(instance().request_adapter(&wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
-            ..Default::default()
-        }))
-        .map_err(|_| GpuError::NoAdapter)?;
+        let adapter = adapter().ok_or(GpuError::NoAdapter)?.clone();
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| GpuError::Refused(error.to_string()))?;
@@ -168,12 +164,16 @@ impl Gpu {
     }
 }
 
-/// One for the process: starting an instance loads every driver.
-fn instance() -> &'static wgpu::Instance {
-    static INSTANCE: OnceLock<wgpu::Instance> = OnceLock::new();
-    INSTANCE.get_or_init(|| {
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-        descriptor.flags = wgpu::InstanceFlags::empty();
-        wgpu::Instance::new(descriptor.with_env())
-    })
+/// Found once for the process, since that loads every driver. OpenGL is slow to start, and is the last resort.
+fn adapter() -> Option<&'static wgpu::Adapter> {
+    static ADAPTER: OnceLock<Option<wgpu::Adapter>> = OnceLock::new();
+    let find = |backends| {
+        let flags = wgpu::InstanceFlags::empty();
+        let descriptor =
+            wgpu::InstanceDescriptor { backends, flags, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        pollster::block_on(wgpu::Instance::new(descriptor.with_env()).request_adapter(&options)).ok()
+    };
+    ADAPTER.get_or_init(|| find(wgpu::Backends::PRIMARY).or_else(|| find(wgpu::Backends::GL))).as_ref()
 }

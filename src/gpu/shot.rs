@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{BVec2, Mat3, Mat4, UVec2, Vec2, Vec4, Vec4Swizzles, vec2, vec3, vec4};
 
-use crate::atlas::{Layout, Page};
+use crate::atlas::{Layout, Page, PageKind, cutout};
 use crate::shader::lower::Input;
 use crate::shader::{Program, Role, Tuning, fix};
 use crate::sprite::{Sampling, Sprite, Texels};
@@ -44,6 +44,21 @@ impl Subject {
             *frame = frame.without_margins();
         }
         subject
+    }
+
+    /// The same sprite as a reference to compare with: without the colours that a static atlas changes
+    /// and a plain draw would lose too, under trimmed margins, bled or premultiplied alpha.
+    pub fn comparable(self) -> Self {
+        let Some((page, frame)) = self.packed.as_ref().filter(|(page, _)| page.kind == PageKind::Static) else {
+            return self;
+        };
+        let is_blank = |rect| self.alone.rows(rect).flatten().filter(|texel| **texel == [0; 4]).count() as u64;
+        let (whole, margins) =
+            (Rect::of_size(frame.source_px), Rect::of_size(frame.source_px).area() - frame.kept.area());
+        if page.keeps_colors() && (margins == 0 || is_blank(whole) - is_blank(frame.kept) == margins) {
+            return self;
+        }
+        Self { alone: cutout::cut(page.texels(), *frame, None), ..self }
     }
 
     /// Where its pixels lie in the texture that is bound, and that texture's size.

@@ -43,6 +43,30 @@ pub fn is_shader(path: &Path) -> bool {
     EXTENSIONS.contains(&disk::extension(path).as_str())
 }
 
+/// Why a file that a search of a game's folder turned up is not a sprite's shader, if it is not.
+///
+/// A file that cannot be read counts as one, so that its error is reported.
+pub fn why_not_for_sprites(folder: &Path, path: &Path) -> Option<&'static str> {
+    let top = path.strip_prefix(folder).ok()?.iter().next()?.to_string_lossy();
+    let is_cocos_cache = ["library", "temp", "build"].contains(&&*top) && folder.join("assets").is_dir();
+    if is_cocos_cache || path.iter().skip(folder.iter().count()).any(|part| part == "node_modules") {
+        return Some("it is generated, or somebody else's");
+    }
+    let bytes = disk::read(path, include::MAX_FILE_BYTES).ok()?;
+    let code = lex::lex(&bytes, 0..bytes.len(), 0);
+    let has = |name| syntax::mentions(&code, name);
+    match () {
+        () if has("shader_type") => (!has("canvas_item")).then_some("it is not a `canvas_item` shader"),
+        () if has("CCEffect") => {
+            (has("a_normal") || has("CCVertInput") || has("surfaces")).then_some("it is a 3D effect")
+        }
+        () if has("SubShader") => Some("Unity's ShaderLab is not supported"),
+        () if has("gl_Position") && !has("gl_FragColor") => Some("it is a vertex shader"),
+        () => (!has("main") && !code.is_empty() && ["glsl", "fs"].contains(&&*disk::extension(path)))
+            .then_some("it has no `main`"),
+    }
+}
+
 /// A shader's files, read and split into passes, before any switch is set.
 #[derive(Debug)]
 pub struct Shader {

@@ -18,6 +18,15 @@ pub struct Tuning {
 }
 
 impl Tuning {
+    /// Takes over everything that the other has set.
+    pub fn merge(&mut self, other: Self) {
+        self.technique = other.technique;
+        self.switches.extend(other.switches);
+        self.bindings.extend(other.bindings);
+        self.values.extend(other.values);
+        self.textures.extend(other.textures);
+    }
+
     /// Whether both need the same compiled code.
     pub fn compiles_like(&self, other: &Self) -> bool {
         (self.technique, &self.switches, &self.bindings) == (other.technique, &other.switches, &other.bindings)
@@ -27,6 +36,14 @@ impl Tuning {
 /// An image given to an extra texture. Equal when the pixels are the same ones.
 #[derive(Clone, Debug)]
 pub struct Image(pub Arc<Sprite>);
+
+impl Image {
+    pub fn read(path: &std::path::Path) -> Result<Self, crate::disk::FileError> {
+        let sprite =
+            Sprite::new(path.file_name().unwrap_or_default().to_string_lossy(), crate::sprite::codec::read(path)?);
+        Ok(Self(Arc::new(Sprite { file: Some(path.into()), ..sprite })))
+    }
+}
 
 impl PartialEq for Image {
     fn eq(&self, other: &Self) -> bool {

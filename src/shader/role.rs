@@ -116,6 +116,8 @@ pub fn guess_vertex_data(name: &str, shape: Shape) -> Role {
         *role
     } else if stem.contains("texturetransform") && shape.columns == 3 {
         Role::FrameMatrix
+    } else if stem == "time" {
+        Role::Time
     } else if shape.is_matrix() || shape.rows == 1 || !shape.is_float() {
         Role::Value
     } else if stem.contains("filtercoord") || stem.contains("local") && stem.contains("uv") {

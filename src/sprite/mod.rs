@@ -35,6 +35,8 @@ pub struct Sprite {
 /// A frame on a page that somebody else packed.
 #[derive(Clone, Debug)]
 pub struct Imported {
+    /// Its name in the descriptor, or its cell's number: what finds it again when the file is read anew.
+    pub key: String,
     pub page_name: Arc<str>,
     /// The image file of the page.
     pub page_file: Arc<std::path::Path>,

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::{Blend, Dialect, Engine, Parsed, Pass, Stage, written_interface};
-use crate::disk;
 use crate::shader::constant;
 use crate::shader::include::{Loader, Unit, folders_above};
 use crate::shader::lex::{self, Token};
@@ -74,14 +73,18 @@ fn stage(loader: &mut Loader, code: Unit, built_ins: &str) -> Stage {
     Stage { before: loader.engine(built_ins), ..Stage::of(code) }
 }
 
-/// The vertex shader beside a fragment shader. One that takes no UV is not a sprite's, and is left out.
-fn vertex_file(loader: &mut Loader, fragment: &Path) -> Result<Option<Unit>, Diagnostic> {
+/// Where the vertex shader of a fragment shader would be.
+pub fn vertex_paths(fragment: &Path) -> impl Iterator<Item = std::path::PathBuf> {
     let name = fragment.file_name().unwrap_or_default().to_string_lossy();
-    let mut paths = PAIRS.iter().filter_map(|(own, other)| {
+    PAIRS.iter().filter_map(move |(own, other)| {
         let (before, after) = name.rsplit_once(own)?;
         Some(fragment.with_file_name(format!("{before}{other}{after}")))
-    });
-    let Some(path) = paths.find(|path| path.is_file() && !disk::is_same_file(path, fragment)) else { return Ok(None) };
+    })
+}
+
+/// The vertex shader beside a fragment shader. One that takes no UV is not a sprite's, and is left out.
+fn vertex_file(loader: &mut Loader, fragment: &Path) -> Result<Option<Unit>, Diagnostic> {
+    let Some(path) = vertex_paths(fragment).find(|path| path.is_file()) else { return Ok(None) };
     let code = loader.file(&path)?;
     let is_uv = |variable: &super::Written| {
         matches!(variable.storage, "in" | "attribute") && role::is_uv_name(&variable.name.text)

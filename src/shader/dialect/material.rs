@@ -1,14 +1,13 @@
 //! Cocos `.mtl` materials: the values, switches and textures that a game really uses.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde_json::Value;
 
 use crate::disk::{self, FileError};
 use crate::shader::include::folders_above;
 use crate::shader::param::{Image, Tuning};
-use crate::sprite::{Sprite, codec};
+use crate::sprite::codec;
 
 pub struct Material {
     /// The effect that it names, if that is in the same project.
@@ -47,8 +46,7 @@ pub fn read(path: &Path) -> Result<Material, FileError> {
     tuning.switches.remove("USE_TEXTURE");
     for (name, value) in passes("_props", "props") {
         if let Some(file) = find_asset(path, &value).filter(|file| codec::is_image(file)) {
-            let sprite = Sprite::new(file.file_name().unwrap_or_default().to_string_lossy(), codec::read(&file)?);
-            tuning.textures.insert(name, Image(Arc::new(Sprite { file: Some(file), ..sprite })));
+            tuning.textures.insert(name, Image::read(&file)?);
         } else if !numbers(&value).is_empty() {
             tuning.values.insert(name, numbers(&value));
         }

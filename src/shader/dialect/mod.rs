@@ -6,6 +6,7 @@ mod glsl;
 pub(super) mod godot;
 pub mod material;
 
+pub use self::glsl::vertex_paths;
 use super::include::{Loader, Unit};
 use super::lex::Token;
 use super::param::Hint;

@@ -24,6 +24,7 @@ pub use self::engine_code::{EngineCode, engine_code};
 use self::rewrite::Normalize;
 use super::dialect::Stage;
 use super::{Diagnostic, Dialect, File, Shader, Tuning};
+use crate::disk::{self, FileError};
 use crate::sprite::{Filter, Sampling};
 use crate::uv::{Frame, NormalizedUv};
 
@@ -63,6 +64,8 @@ pub struct Options {
 pub struct Patch {
     /// Every file of the shader, before and after. The one that the user opened comes first.
     pub files: Vec<(File, File)>,
+    /// Which of them is a vertex shader of its own.
+    pub vertex_file: Option<std::path::PathBuf>,
 }
 
 impl Patch {
@@ -74,6 +77,27 @@ impl Patch {
     pub fn load(&self) -> Result<Shader, Diagnostic> {
         let overlay: Vec<File> = self.files.iter().map(|(_, after)| after.clone()).collect();
         Shader::load(&overlay[0].path, &overlay)
+    }
+
+    /// Replaces the files on disk, unless one of them is no longer what the patch was made for.
+    pub fn write(&self) -> Result<(), FileError> {
+        for (before, _) in self.changed() {
+            if *disk::read(&before.path, disk::MIB)? != *before.bytes {
+                return Err(FileError::new(
+                    &before.path,
+                    "it has changed on disk since it was read, so it was left as it is",
+                ));
+            }
+        }
+        self.changed().try_for_each(|(_, after)| disk::write(&after.path, &after.bytes))
+    }
+
+    /// The patch that undoes this one.
+    pub fn reversed(&self) -> Self {
+        Self {
+            files: self.files.iter().map(|(before, after)| (after.clone(), before.clone())).collect(),
+            ..self.clone()
+        }
     }
 
     /// A unified diff, as bytes, so that it applies to a file in any encoding.
@@ -135,7 +159,13 @@ pub fn candidates(shader: &Shader, tuning: &Tuning, options: Options) -> Result<
                 ..before.clone()
             }
         };
-        Ok(Patch { files: originals.iter().map(|before| (before.clone(), after(before))).collect() })
+        let vertex = passes()
+            .filter(|_| matches!(clean.dialect, Dialect::Glsl(_)))
+            .find_map(|pass| pass.vertex.as_ref()?.code.first());
+        Ok(Patch {
+            vertex_file: vertex.map(|first| clean.sources.files[first.span.file].path.clone()),
+            files: originals.iter().map(|before| (before.clone(), after(before))).collect(),
+        })
     };
     places.iter().map(patch).collect()
 }

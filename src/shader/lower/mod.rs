@@ -16,7 +16,7 @@ use super::dialect::{Blend, Pass, Stage, godot};
 use super::flow::Flow;
 use super::param::{Param, Tuning};
 use super::preprocess::Preprocessor;
-use super::role::Role;
+use super::role::{self, Role};
 use super::source::{Fault, Span};
 use super::types::Shape;
 use crate::sprite::Sampling;
@@ -65,6 +65,15 @@ pub struct Input {
     pub role: Role,
     /// Where its components lie among the floats of the uniform buffer. Empty if it is vertex data.
     pub offsets: Vec<usize>,
+}
+
+impl Input {
+    /// Whether it is vertex data that we can only make up.
+    pub fn is_unfed(&self) -> bool {
+        self.storage != Storage::Uniform
+            && self.role == Role::Value
+            && !role::has_any(&role::stem(&self.name), &["color", "colour", "tint", "uv0"])
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -54,7 +54,7 @@ fn in_an_atlas_raw_uvs_read_the_neighbour_and_normalized_ones_tile() {
     let (own, neighbour) = (Texels::new(support::noise(8, 4, 1)), Texels::new(support::noise(8, 4, 2)));
     let turned = |y| Frame { turn: Turn::Clockwise, ..Frame::upright(uvec2(6, y), uvec2(8, 4)) };
     let frames = vec![(own.clone(), turned(8)), (neighbour.clone(), turned(16))];
-    let page = Recipe { size_px: uvec2(16, 32), border: Border::Extrude { width_px: 0 }, frames }.compose();
+    let page = Recipe::new(uvec2(16, 32), Border::Extrude { width_px: 0 }, frames).compose();
     let alone = Skin { replacement: Some(own.clone()), ..Skin::default() };
     let packed = Skin { packed: vec![Packed { texture_id: own.id(), page, frame: turned(8) }], ..alone.clone() };
     let (model, mut renderer, size_px) = (Arc::new(tiled()), renderer(), uvec2(48, 48));

@@ -1,0 +1,223 @@
+//! Finds the shots in which two pictures differ by more than rounding.
+
+use super::Scenario;
+use super::probes::Specimen;
+use super::sweep::Setting;
+use crate::gpu::compare::{Rounding, Sheet, Side, Tally, compared_px};
+use crate::gpu::shot::{Pose, Shot, Way};
+use crate::gpu::{Effect, GpuError, Renderer};
+use crate::progress::Progress;
+use crate::uv::Turn;
+
+/// How many differing shots are tested against rounding at a time, when one real difference is enough.
+const HANDFUL: usize = 8;
+
+/// Two pictures to compare: the sprite alone, and whatever should equal it.
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    pub renderer: &'a Renderer,
+    pub reference: Side<'a>,
+    pub candidate: Side<'a>,
+    pub progress: &'a Progress,
+}
+
+/// A difference that rounding does not explain.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    pub scenario: Scenario,
+    /// The part of the frame's pixels that differ.
+    pub share: f32,
+    /// The other sprites that differ at the same setting, worst first.
+    pub others: Vec<String>,
+}
+
+impl Difference {
+    pub fn is_turned(&self) -> bool {
+        self.scenario.subject.frame(Way::Packed).0.turn != Turn::None
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Hunt {
+    /// Where there are any: at the first setting, the worst on an upright frame, and the worst on a turned one.
+    pub differences: Vec<Difference>,
+    /// For each setting, the largest share of differing pixels, real or not.
+    pub shares: Vec<f32>,
+    /// The largest difference that was put down to rounding.
+    pub rounding: Option<Difference>,
+    pub saw_anything: bool,
+    pub spent_budget: bool,
+    pub pictures: usize,
+}
+
+fn share(shot: &Shot, tally: &Tally) -> f32 {
+    (tally.differing as f32 / shot.frame_px().area().min(compared_px(shot).area()).max(1) as f32).min(1.0)
+}
+
+impl<'a> Pair<'a> {
+    /// The original alone, against `candidate` in the atlas.
+    pub fn new(renderer: &'a Renderer, original: &'a Effect, candidate: &'a Effect, progress: &'a Progress) -> Self {
+        let reference = Side { effect: original, way: Way::AloneInFrame };
+        Self { renderer, reference, candidate: Side { effect: candidate, way: Way::Packed }, progress }
+    }
+
+    fn each_sheet<T>(
+        &self,
+        shots: &[Shot],
+        work: impl Fn(&Sheet) -> Result<Vec<T>, GpuError>,
+    ) -> Result<Vec<T>, GpuError> {
+        let mut results = Vec::with_capacity(shots.len());
+        for sheet in Sheet::all(shots).take_while(|_| !self.progress.is_cancelled()) {
+            results.extend(work(&sheet)?);
+        }
+        Ok(results)
+    }
+
+    pub fn tallies(&self, shots: &[Shot]) -> Result<Vec<Tally>, GpuError> {
+        self.each_sheet(shots, |sheet| self.renderer.tally(self.reference, self.candidate, sheet))
+    }
+
+    fn rounding(&self, shots: &[Shot], indices: &[usize]) -> Result<Vec<Rounding>, GpuError> {
+        let chosen: Vec<Shot> = indices.iter().map(|&at| shots[at]).collect();
+        self.each_sheet(&chosen, |sheet| self.renderer.rounding(self.reference, self.candidate, sheet))
+    }
+
+    /// For each shot, whether it finishes within the loop budget, as told by a picture of a few pixels.
+    ///
+    /// A full picture of an endless loop would keep the GPU busy for minutes.
+    pub fn finish(&self, shots: &[Shot]) -> Result<Vec<bool>, GpuError> {
+        if self.reference.effect.program.first_loop.is_none() {
+            return Ok(vec![true; shots.len()]);
+        }
+        let tiny = |shot: &Shot<'_>| (4.0 / shot.canvas_px().max_element() as f32).min(1.0);
+        let shots: Vec<Shot> =
+            shots.iter().map(|shot| Shot { pose: Pose { zoom: tiny(shot), ..shot.pose }, ..*shot }).collect();
+        Ok(self.tallies(&shots)?.iter().map(|tally| tally.spent == 0).collect())
+    }
+
+    /// Every specimen at every setting.
+    pub fn hunt(&self, settings: &[&Setting], specimens: &[Specimen]) -> Result<Hunt, GpuError> {
+        let shots: Vec<Shot> =
+            settings.iter().flat_map(|setting| specimens.iter().map(|specimen| setting.shot(specimen))).collect();
+        let tallies = self.tallies(&shots)?;
+        let shares: Vec<f32> = shots
+            .iter()
+            .zip(&tallies)
+            .map(|(shot, tally)| if tally.spent > 0 { 0.0 } else { share(shot, tally) })
+            .collect();
+        let mut differing: Vec<usize> = (0..shares.len()).filter(|&at| shares[at] > 0.0).collect();
+        differing.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
+        let difference =
+            |at: usize, others| Difference { scenario: Scenario::of(&shots[at]), share: shares[at], others };
+        let mut hunt = Hunt {
+            shares: shares.chunks(specimens.len()).map(|shares| shares.iter().copied().fold(0.0, f32::max)).collect(),
+            saw_anything: tallies.iter().any(|tally| tally.visible > 0),
+            spent_budget: tallies.iter().any(|tally| tally.spent > 0),
+            pictures: tallies.len(),
+            ..Hunt::default()
+        };
+        let class = |at: usize| {
+            if specimens[at % specimens.len()].is_turned() { 2 } else { usize::from(at >= specimens.len()) }
+        };
+        for wanted in 0..3 {
+            let suspects: Vec<usize> = differing.iter().copied().filter(|&at| class(at) == wanted).collect();
+            let (first, rest) = suspects.split_at(suspects.len().min(HANDFUL));
+            for group in [first].into_iter().chain(rest.chunks(HANDFUL * 32)) {
+                let real: Vec<usize> = group
+                    .iter()
+                    .zip(self.rounding(&shots, group)?)
+                    .filter(|(_, rounding)| rounding.is_exceeded)
+                    .map(|(&at, _)| at)
+                    .collect();
+                if let Some((&worst, rest)) = real.split_first() {
+                    let at_same_setting = rest.iter().filter(|&&at| at / specimens.len() == worst / specimens.len());
+                    hunt.differences
+                        .push(difference(worst, at_same_setting.map(|&at| shots[at].subject.name.clone()).collect()));
+                    break;
+                }
+            }
+        }
+        hunt.rounding = differing.first().filter(|_| hunt.differences.is_empty()).map(|&at| difference(at, Vec::new()));
+        Ok(hunt)
+    }
+}
+
+impl Setting {
+    pub fn shot<'a>(&'a self, specimen: &'a Specimen) -> Shot<'a> {
+        Shot { subject: &specimen.subject, tuning: &self.tuning, time: self.time, pose: specimen.pose }
+    }
+}
+
+/// How one picture compares with the sprite alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Match {
+    Same,
+    /// They differ, by no more than rounding explains.
+    Rounding,
+    /// This part of the frame's pixels differs.
+    Differs(f32),
+    /// A loop did not finish.
+    Unfinished,
+}
+
+impl Match {
+    /// The worse of two passes.
+    fn or(self, other: Self) -> Self {
+        let rank = |state| match state {
+            Self::Same => 0.0,
+            Self::Rounding => 1.0,
+            Self::Differs(share) => 2.0 + share,
+            Self::Unfinished => 4.0,
+        };
+        if rank(other) > rank(self) { other } else { self }
+    }
+}
+
+/// How each shot under `candidates` in the atlas compares with itself under `originals` alone, pass by pass.
+pub fn survey(
+    renderer: &Renderer,
+    originals: &[Effect],
+    candidates: &[Effect],
+    shots: &[Shot],
+    progress: &Progress,
+) -> Result<Vec<Match>, GpuError> {
+    let mut matches = vec![Match::Same; shots.len()];
+    for (original, candidate) in originals.iter().zip(candidates) {
+        let pair = Pair::new(renderer, original, candidate, progress);
+        if pair.finish(&shots[..shots.len().min(1)])?.contains(&false) {
+            return Ok(vec![Match::Unfinished; shots.len()]);
+        }
+        let tallies = pair.tallies(shots)?;
+        let differing: Vec<usize> = (0..tallies.len()).filter(|&at| tallies[at].differing > 0).collect();
+        // Nudging costs five more pictures. A sample shows how much of a picture rounding can move
+        // under this shader, and then only differences near that size need it.
+        let sample: Vec<usize> =
+            differing.iter().copied().step_by(differing.len().div_ceil(2 * HANDFUL).max(1)).collect();
+        let sampled = pair.rounding(shots, &sample)?;
+        let unstable = sample
+            .iter()
+            .zip(&sampled)
+            .map(|(&at, rounding)| share(&shots[at], &Tally { differing: rounding.unstable, ..tallies[at] }));
+        let doubtful_below = unstable.fold(0.0, f32::max) * 4.0 + 0.002;
+        let doubtful: Vec<usize> = differing
+            .into_iter()
+            .filter(|at| !sample.contains(at) && share(&shots[*at], &tallies[*at]) <= doubtful_below)
+            .collect();
+        let mut states: Vec<Match> = shots
+            .iter()
+            .zip(&tallies)
+            .map(|(shot, tally)| match tally {
+                Tally { spent: 1.., .. } => Match::Unfinished,
+                Tally { differing: 0, .. } => Match::Same,
+                _ => Match::Differs(share(shot, tally)),
+            })
+            .collect();
+        for (&at, rounding) in sample.iter().zip(sampled).chain(doubtful.iter().zip(pair.rounding(shots, &doubtful)?)) {
+            if !rounding.is_exceeded && states[at] != Match::Unfinished {
+                states[at] = Match::Rounding;
+            }
+        }
+        matches.iter_mut().zip(states).for_each(|(worst, state)| *worst = worst.or(state));
+    }
+    Ok(matches)
+}

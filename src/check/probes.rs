@@ -1,0 +1,127 @@
+//! Sprites and pages made to provoke whatever an atlas can do to a shader.
+//!
+//! The pages are filled with noise right up to each frame, so a read that strays by a fraction of a
+//! texel shows. None is trimmed: trimming is the packer's doing and not the shader's.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::{BVec2, UVec2, uvec2};
+use image::{Rgba, RgbaImage};
+
+use crate::atlas::{Page, PageKind};
+use crate::gpu::shot::{Pose, Subject};
+use crate::sprite::{Sampling, Texels};
+use crate::uv::{Frame, Turn};
+
+/// A sprite, and how it is drawn.
+#[derive(Clone, Debug)]
+pub struct Specimen {
+    pub subject: Subject,
+    pub pose: Pose,
+}
+
+impl Specimen {
+    pub fn is_turned(&self) -> bool {
+        self.subject.packed.as_ref().is_some_and(|(_, frame)| frame.turn != Turn::None)
+    }
+}
+
+/// The one colour of [`flat`].
+pub const FLAT: Rgba<u8> = Rgba([190, 120, 70, 200]);
+
+const WIDE_PAGE: UVec2 = uvec2(1024, 256);
+const ODD_PAGE: UVec2 = uvec2(301, 211);
+
+type Art = fn(UVec2, UVec2, &mut fastrand::Rng) -> Rgba<u8>;
+
+/// The upright ones come first. Sizes are powers of two on the wide page, where UVs are then exact.
+static PROBES: LazyLock<Vec<Specimen>> = LazyLock::new(|| {
+    let frame = |x, y, width, height, turn| Frame { turn, ..Frame::upright(uvec2(x, y), uvec2(width, height)) };
+    let wide = on_one_page(
+        WIDE_PAGE,
+        holes,
+        &[
+            ("probe: opaque at the edge", frame(6, 10, 32, 32, Turn::None), holes),
+            ("probe: magnified", frame(880, 200, 16, 16, Turn::None), holes),
+            ("probe: turned", frame(460, 96, 16, 32, Turn::Clockwise), holes),
+        ],
+    );
+    let odd = on_one_page(
+        ODD_PAGE,
+        opaque,
+        &[
+            ("probe: odd size, far on the page", frame(259, 181, 37, 23, Turn::None), blob),
+            ("probe: flat colours, flipped", frame(131, 77, 21, 30, Turn::None), swatches),
+        ],
+    );
+    let mut all = [wide, odd].concat();
+    all[1].pose.zoom = 2.0;
+    all[4].pose.flip = BVec2::new(true, false);
+    all.sort_by_key(Specimen::is_turned);
+    all
+});
+
+pub fn all(may_turn: bool, sampling: Sampling) -> Vec<Specimen> {
+    let wanted = PROBES.iter().filter(|probe| may_turn || !probe.is_turned());
+    wanted.map(|probe| Specimen { subject: probe.subject.clone(), pose: Pose { sampling, ..probe.pose } }).collect()
+}
+
+/// A sprite and a page of one colour. Whatever differs here does not come from a read of them.
+pub fn flat() -> &'static Specimen {
+    static FLAT_PROBE: LazyLock<Specimen> = LazyLock::new(|| {
+        let flat: Art = |_, _, _| FLAT;
+        on_one_page(
+            uvec2(256, 128),
+            flat,
+            &[("probe: one colour", Frame::upright(uvec2(130, 20), uvec2(32, 32)), flat)],
+        )
+        .remove(0)
+    });
+    &FLAT_PROBE
+}
+
+fn on_one_page(page_px: UVec2, filling: Art, sprites: &[(&str, Frame, Art)]) -> Vec<Specimen> {
+    let mut random = fastrand::Rng::with_seed(page_px.x.into());
+    let mut paint =
+        |size: UVec2, art: Art| RgbaImage::from_fn(size.x, size.y, |x, y| art(uvec2(x, y), size, &mut random));
+    let mut page = paint(page_px, filling);
+    let images: Vec<RgbaImage> = sprites.iter().map(|(_, frame, art)| paint(frame.source_px, *art)).collect();
+    for (image, (_, frame, _)) in images.iter().zip(sprites) {
+        for (x, y, texel) in image.enumerate_pixels() {
+            let at = frame.page_from_sprite(uvec2(x, y).as_vec2() + 0.5).as_uvec2();
+            page[(at.x, at.y)] = *texel;
+        }
+    }
+    let page = Arc::new(Page::from_texels(PageKind::Imported { name: "probe page".into() }, Texels::new(page)));
+    let specimen = |(image, (name, frame, _)): (RgbaImage, &(&str, Frame, Art))| {
+        let packed = Some((page.clone(), *frame));
+        let subject =
+            Subject { name: (*name).into(), alone: Texels::new(image), packed, triangles_px: None, borders_px: None };
+        Specimen { subject, pose: Pose::default() }
+    };
+    images.into_iter().zip(sprites).map(specimen).collect()
+}
+
+fn opaque(_: UVec2, _: UVec2, random: &mut fastrand::Rng) -> Rgba<u8> {
+    Rgba([random.u8(..), random.u8(..), random.u8(..), 255])
+}
+
+/// Opaque noise with clear and half-clear holes, some of which reach the edge.
+fn holes(at: UVec2, size: UVec2, random: &mut fastrand::Rng) -> Rgba<u8> {
+    let Rgba([r, g, b, _]) = opaque(at, size, random);
+    let cell = at / 5;
+    Rgba([r, g, b, [255, 255, 0, 255, 255, random.u8(..), 0][(cell.x * 2 + cell.y * 3 + cell.x * cell.y) as usize % 7]])
+}
+
+/// An off-centre shape on transparent black, as most real sprites are.
+fn blob(at: UVec2, size: UVec2, random: &mut fastrand::Rng) -> Rgba<u8> {
+    let from_centre = (at.as_vec2() + 0.5) / size.as_vec2() - glam::vec2(0.46, 0.53);
+    if (0.12..0.42).contains(&from_centre.length()) { opaque(at, size, random) } else { Rgba([0; 4]) }
+}
+
+/// Black, white and the pure colours, for effects that wait for one of them.
+fn swatches(at: UVec2, _: UVec2, _: &mut fastrand::Rng) -> Rgba<u8> {
+    let index = at.x / 4 + at.y / 4 * 3;
+    let [r, g, b] = [1, 2, 4].map(|bit| if index & bit == 0 { 0 } else { 255 });
+    Rgba([r, g, b, 255])
+}

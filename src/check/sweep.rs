@@ -1,0 +1,155 @@
+//! Chooses the switches, times and parameter values to try. Many effects do nothing at their defaults.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use crate::shader::types::Scalar;
+use crate::shader::{Diagnostic, Instruments, Param, Program, Role, Shader, Switch, Tuning};
+
+/// Times that are no multiple of a likely period.
+const TIMES_S: [f32; 8] = [0.0, 0.37, 0.83, 1.21, 2.93, 4.61, 7.39, 61.7];
+/// Combinations of switches that are preprocessed to see whether they reach new code.
+const MAX_COMBINATIONS: usize = 64;
+/// Settings that each change one parameter. Only large arrays reach it.
+const MAX_SINGLE_CHANGES: usize = 192;
+
+/// How many settings vary everything at once.
+pub const USUAL_MIXES: usize = 24;
+/// The same, for a shader whose code looks as if it must break and has not yet.
+pub const DOGGED_MIXES: usize = 600;
+
+/// One technique under one set of switches.
+pub struct Variant {
+    pub tuning: Tuning,
+    pub passes: Vec<Arc<Program>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub tuning: Tuning,
+    pub time: f32,
+}
+
+/// The variants that between them reach all the code, starting with the user's own, and how many do not compile.
+pub fn variants(shader: &Shader, base: &Tuning) -> Result<(Vec<Variant>, usize), Diagnostic> {
+    let lower = |tuning: Tuning| {
+        let passes = shader.lower(&tuning, Instruments::default())?.into_iter().map(Arc::new).collect();
+        Ok::<_, Diagnostic>(Variant { tuning, passes })
+    };
+    let mut variants = vec![lower(base.clone())?];
+    let mut covered: HashSet<_> = variants[0].passes.iter().flat_map(|pass| pass.coverage.clone()).collect();
+    let switches: Vec<&Switch> = shader.switches.iter().filter(|switch| !switch.is_engines).collect();
+    let combinations = combinations(&switches);
+    let mut skipped = 0;
+    for technique in 0..shader.techniques.len() {
+        for (changes, is_wanted) in &combinations {
+            let mut tuning = Tuning { technique, ..base.clone() };
+            tuning.switches.extend(changes.iter().map(|&(switch, value)| (switch.name.clone(), value)));
+            let Ok(variant) = lower(tuning) else {
+                skipped += usize::from(*is_wanted);
+                continue;
+            };
+            let before = covered.len();
+            covered.extend(variant.passes.iter().flat_map(|pass| pass.coverage.clone()));
+            let code = |variant: &Variant| {
+                variant
+                    .passes
+                    .iter()
+                    .map(|pass| (pass.vertex.glsl.clone(), pass.fragment.glsl.clone()))
+                    .collect::<Vec<_>>()
+            };
+            if (*is_wanted || covered.len() > before) && !variants.iter().any(|other| code(other) == code(&variant)) {
+                variants.push(variant);
+            }
+        }
+    }
+    Ok((variants, skipped))
+}
+
+type Changes<'a> = Vec<(&'a Switch, i32)>;
+
+/// Each with whether it is tried even if it reaches no new code: none changed, each alone, and all on.
+fn combinations<'a>(switches: &[&'a Switch]) -> Vec<(Changes<'a>, bool)> {
+    let singles = switches.iter().flat_map(|&switch| switch.values.iter().map(move |&value| vec![(switch, value)]));
+    let all_on = switches.iter().map(|&switch| (switch, switch.values[switch.values.len() - 1])).collect();
+    let mut combinations: Vec<_> =
+        [Vec::new()].into_iter().chain(singles).chain([all_on]).map(|changes| (changes, true)).collect();
+    let total = switches.iter().fold(1usize, |total, switch| total.saturating_mul(switch.values.len()));
+    let mut random = fastrand::Rng::with_seed(1);
+    for mut index in (0..total.min(MAX_COMBINATIONS)).filter(|_| switches.len() > 1) {
+        let pick = |&switch: &&'a Switch| {
+            let count = switch.values.len();
+            let choice = if total <= MAX_COMBINATIONS { index % count } else { random.usize(..count) };
+            index /= count;
+            (switch, switch.values[choice])
+        };
+        combinations.push((switches.iter().map(pick).collect(), false));
+    }
+    combinations
+}
+
+/// The user's own values at several times, each parameter changed alone, and then mixes of everything.
+pub fn settings(program: &Program, base: &Tuning, mixes: usize) -> Vec<Setting> {
+    let uses_time = program.inputs.iter().any(|input| input.role == Role::Time);
+    let times = if uses_time { &TIMES_S[..] } else { &TIMES_S[..1] };
+    let mut settings: Vec<Setting> = times.iter().map(|&time| Setting { tuning: base.clone(), time }).collect();
+    let mut random = fastrand::Rng::with_seed(2);
+    let params: Vec<(&Param, Vec<Vec<f32>>)> =
+        program.params.iter().map(|param| (param, values(param, base))).collect();
+    let time =
+        |random: &mut fastrand::Rng| if uses_time { (random.f32().powi(2) * 2000.0).round() / 100.0 } else { 0.0 };
+    let longest = params.iter().map(|(_, values)| values.len()).max().unwrap_or(0);
+    let changes =
+        (0..longest).flat_map(|at| params.iter().filter_map(move |(param, values)| Some((param, values.get(at)?))));
+    for (param, value) in changes.take(MAX_SINGLE_CHANGES) {
+        let mut tuning = base.clone();
+        tuning.values.insert(param.name.clone(), value.clone());
+        settings.push(Setting { tuning, time: time(&mut random) });
+    }
+    for _ in (0..mixes).filter(|_| uses_time || params.len() > 1 || mixes > USUAL_MIXES && !params.is_empty()) {
+        let mut tuning = base.clone();
+        for (param, values) in params.iter().filter(|(_, values)| !values.is_empty()) {
+            if random.u8(..4) > 0 {
+                // Components vary apart, since a vector often holds unrelated numbers.
+                let mixed = (0..param.default.len()).map(|at| values[random.usize(..values.len())][at]);
+                tuning.values.insert(param.name.clone(), mixed.collect());
+            }
+        }
+        settings.push(Setting { tuning, time: time(&mut random) });
+    }
+    settings
+}
+
+/// Values other than the current one, likeliest to show something first.
+fn values(param: &Param, base: &Tuning) -> Vec<Vec<f32>> {
+    let current = param.value(base);
+    let whole = !param.shape.is_float();
+    let mut scalars: Vec<f32> = match param.range {
+        _ if param.shape.scalar == Scalar::Bool => vec![1.0, 0.0],
+        _ if param.shape.is_matrix() => vec![0.5],
+        _ if param.is_color => vec![1.0, 0.3],
+        Some([low, high]) if whole && high - low <= 8.0 => {
+            (low as i32..=high as i32).map(|value| value as f32).collect()
+        }
+        Some([low, high]) => [0.5, 1.0, 0.2, 0.8, 0.0].map(|share| low + (high - low) * share).into(),
+        None if whole => vec![1.0, 2.0, 3.0, 0.0, 4.0, 5.0, 8.0],
+        None => vec![0.5, 1.0, 0.1, 0.01, 4.0, 0.0],
+    };
+    let step = if whole { 1.0 } else { 0.25 };
+    scalars.extend(
+        param.thresholds.iter().take(16).flat_map(|&threshold| [threshold, threshold + step, threshold - step]),
+    );
+    let mut values: Vec<Vec<f32>> =
+        scalars.into_iter().map(|value| param.shape.filled(if whole { value.round() } else { value })).collect();
+    if param.range.is_none() && !param.is_color && !whole {
+        values.push(current.iter().map(|value| value * 2.0).collect());
+    }
+    let mut distinct = Vec::new();
+    for value in values.into_iter().filter(|value| *value != current) {
+        if !distinct.contains(&value) {
+            distinct.push(value);
+        }
+    }
+    distinct
+}

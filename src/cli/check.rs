@@ -1,0 +1,192 @@
+//! `uvscope check`
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::ensure;
+
+use super::inputs::SpriteOptions;
+use super::options::set;
+use super::tuning::{self, TuningOptions};
+use super::{Outcome, terminal};
+use crate::check::{self, Finding, FixState, Report, Severity, Verdict, html};
+use crate::disk;
+use crate::project::review::{self, Candidate};
+use crate::project::{Document, ShaderEntry, ShaderSource, file, load};
+use crate::shader::{self, fix};
+
+/// Say whether shaders survive an atlas, and which lines do not
+#[derive(clap::Args)]
+#[command(after_help = "\
+Exit status: 0 fine; 1 a shader is broken; 2 something could not be read or run.
+
+Examples:
+  uvscope check wave.effect
+  uvscope check assets/ --sprites assets/textures --report report.html
+  uvscope check outline.gdshader --sprites sheet.png --grid 32x32 --json
+  uvscope check game.uvscope --strict")]
+pub struct Args {
+    /// Shader files, folders to search for them, names of bundled effects, or a project
+    #[arg(required = true, value_name = "SHADER")]
+    shaders: Vec<PathBuf>,
+    /// Check on these images, atlases or folders as they are packed, instead of on hostile probes alone
+    #[arg(long, num_args = 1.., value_name = "PATH")]
+    sprites: Vec<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write one self-contained HTML page, with pictures
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
+    /// Also fail on warnings and on inconclusive verdicts
+    #[arg(long)]
+    strict: bool,
+    /// How the patch that is verified gets the frame [default: uniform]
+    #[arg(long)]
+    pass: Option<fix::Pass>,
+    #[command(flatten)]
+    tuning: TuningOptions,
+    #[command(flatten)]
+    options: SpriteOptions,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let (projects, paths): (Vec<PathBuf>, Vec<PathBuf>) =
+        args.shaders.iter().cloned().partition(|path| file::is_project(path));
+    let inputs = args.options.open(&[projects, args.sprites.clone()].concat(), None)?;
+    let mut document = inputs.document;
+    set(&mut document.pass, args.pass);
+    let mut entries = if inputs.is_project && paths.is_empty() { document.shaders_to_check() } else { Vec::new() };
+    let mut has_problems = inputs.has_problems;
+    for path in &paths {
+        match find_shaders(path, &document) {
+            Ok(found) => entries.extend(found),
+            Err(error) => {
+                terminal::error(format_args!("{error:#}"));
+                has_problems = true;
+            }
+        }
+    }
+    let loaded: Vec<_> =
+        entries.into_iter().map(|entry| (entry.source.load(&[]).map(Arc::new), entry.tuning)).collect();
+    args.tuning.check_names(loaded.iter().filter_map(|(shader, _)| shader.as_deref().ok()))?;
+    let mut candidates: Vec<Candidate> = Vec::new();
+    for (shader, tuning) in loaded {
+        candidates.push(match shader {
+            Ok(shader) => Ok((shader.clone(), args.tuning.apply(&shader, tuning)?)),
+            Err(error) => Err(error),
+        });
+    }
+    if let Some(output) = &args.report {
+        ensure!(
+            matches!(&*disk::extension(output), "html" | "htm") || !output.is_file(),
+            "{}: the report would replace a file that is not HTML",
+            output.display()
+        );
+    }
+
+    let uses_sprites = !args.sprites.is_empty() || !document.entries.is_empty();
+    let review = terminal::with_progress("Checking", |progress| {
+        review::review(&document, uses_sprites, &candidates, args.report.is_some(), progress)
+    })?;
+    let reports = || review.shaders.iter().map(|(report, _)| report);
+    for report in reports().filter(|report| report.verdict == Verdict::Error) {
+        terminal::error(report.diagnostic());
+    }
+    if args.json {
+        let json = serde_json::json!({ "version": 1, "shaders": Vec::from_iter(reports()), "atlas": { "findings": review.atlas } });
+        terminal::output(format!("{json:#}\n"))?;
+    } else {
+        terminal::output(text(&Vec::from_iter(reports()), &review.atlas))?;
+    }
+    if let Some(output) = &args.report {
+        let shaders: Vec<_> = review.shaders.iter().map(|(report, strips)| (report, &strips[..])).collect();
+        disk::write(output, html::page(&shaders, &review.atlas).as_bytes())?;
+    }
+    let is_warned = reports()
+        .flat_map(|report| &report.findings)
+        .chain(&review.atlas)
+        .any(|finding| finding.severity == Severity::Warning);
+    let has = |verdict| reports().any(|report| report.verdict == verdict);
+    Ok(match () {
+        () if has_problems || has(Verdict::Error) => Outcome::Failed,
+        () if has(Verdict::Broken) || args.strict && (is_warned || has(Verdict::Inconclusive)) => Outcome::Broken,
+        () => Outcome::Fine,
+    })
+}
+
+/// The shader at a path, or the sprite shaders below a folder.
+fn find_shaders(path: &Path, document: &Document) -> anyhow::Result<Vec<ShaderEntry>> {
+    if !path.is_dir() {
+        return Ok(vec![tuning::shader_entry(path, document)?]);
+    }
+    let mut problems = Vec::new();
+    let mut found = load::find(&[path.into()], shader::is_shader, &mut problems);
+    if let Some(problem) = problems.pop() {
+        return Err(problem.into());
+    }
+    found.retain(|file| {
+        let why_not = shader::why_not_for_sprites(path, &file.path);
+        why_not
+            .inspect(|why| terminal::remark(format_args!("note: {}: passed over: {why}", file.path.display())))
+            .is_none()
+    });
+    ensure!(!found.is_empty(), "{}: there are no sprite shaders in this folder", path.display());
+    Ok(found.into_iter().map(|file| ShaderSource::File(file.path).into()).collect())
+}
+
+pub fn finding_text(finding: &Finding) -> String {
+    let mut text = format!("{}[{}]: {}\n", finding.severity, finding.cause, finding.message);
+    if let Some(location) = &finding.location {
+        _ = writeln!(text, "{location}");
+    }
+    if let Some(scenario) = finding.scenario.as_ref().filter(|_| finding.cause <= check::Cause::Trim) {
+        _ = writeln!(text, "  = shown by \"{}\" at {}", scenario.subject.name, scenario.describe());
+    }
+    if let Some(help) = &finding.help {
+        _ = writeln!(text, "  = help: {help}");
+    }
+    text
+}
+
+fn text(reports: &[&Report], atlas: &[Finding]) -> String {
+    let mut text = String::new();
+    for report in reports {
+        let path = report.path.display();
+        _ = writeln!(
+            text,
+            "{path}: {}{}",
+            report.verdict,
+            report.engine.map(|engine| format!(" ({engine})")).unwrap_or_default()
+        );
+        if report.verdict == Verdict::Inconclusive {
+            _ = writeln!(text, "{}", report.diagnostic());
+        }
+        text.extend(report.findings.iter().map(finding_text));
+        match (report.verdict, report.fix) {
+            (Verdict::Broken, FixState::Verified) => {
+                _ = writeln!(text, "Fix: verified. `uvscope fix {path}` prints it.")
+            }
+            (Verdict::Broken, state) => {
+                _ = writeln!(text, "Fix: {state}: {}", report.fix_remark.as_deref().unwrap_or_default())
+            }
+            _ => {}
+        }
+        if report.verdict != Verdict::Error {
+            let taken: Vec<String> =
+                report.bindings.iter().map(|(name, role)| format!("{name}={}", role.name())).collect();
+            if !taken.is_empty() {
+                _ = writeln!(text, "Took {} (see --bind).", taken.join(", "));
+            }
+            _ = writeln!(text, "{}", report.tried.describe());
+        }
+        text.push('\n');
+    }
+    if !atlas.is_empty() {
+        _ = writeln!(text, "The atlas:\n{}", atlas.iter().map(finding_text).collect::<String>());
+    }
+    let count = |verdict| (reports.iter().filter(|report| report.verdict == verdict).count(), verdict);
+    let counts = [Verdict::Safe, Verdict::Broken, Verdict::Inconclusive, Verdict::Error].map(count);
+    text + &counts.map(|(count, verdict)| format!("{count} {verdict}")).join(", ") + "\n"
+}

@@ -1,0 +1,170 @@
+//! `uvscope fix`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure};
+
+use super::inputs::SpriteOptions;
+use super::tuning::{self, TuningOptions};
+use super::{Outcome, check, terminal};
+use crate::check::{FixState, Report, Severity, Verdict};
+use crate::disk;
+use crate::project::{Document, ShaderSource, review};
+use crate::shader::Dialect;
+use crate::shader::fix::{self, Patch};
+
+/// Patch a shader so that it is right in an atlas. Prints a diff by default
+#[derive(clap::Args)]
+#[command(after_help = "\
+The patch is loaded afresh and proven by rendering before it is offered. It needs a few lines of
+game code that hand it the frame: --engine-code writes them.
+
+Examples:
+  uvscope fix wave.effect
+  uvscope fix wave.effect --write --engine-code assets/scripts/
+  uvscope fix scroll.gdshader --pass region --wrap repeat -o scroll-fixed.gdshader")]
+pub struct Args {
+    /// A shader file, or the name of a bundled effect
+    #[arg(value_name = "SHADER")]
+    shader: PathBuf,
+    /// Write the patched shader to this file
+    #[arg(short, long, value_name = "FILE", conflicts_with = "write")]
+    output: Option<PathBuf>,
+    /// Replace the shader itself, if the fix is verified
+    #[arg(long)]
+    write: bool,
+    /// How the shader gets the frame
+    #[arg(long, default_value = "uniform")]
+    pass: fix::Pass,
+    /// Write the game-side code to this file or folder, or with - print it instead of the diff
+    #[arg(long, value_name = "PATH")]
+    engine_code: Option<PathBuf>,
+    /// Also verify the patch on these images, atlases or folders
+    #[arg(long, num_args = 1.., value_name = "PATH")]
+    sprites: Vec<PathBuf>,
+    #[command(flatten)]
+    tuning: TuningOptions,
+    #[command(flatten)]
+    options: SpriteOptions,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let inputs = args.options.open(&args.sprites, None)?;
+    if inputs.has_problems {
+        return Ok(Outcome::Failed);
+    }
+    let document = Document { pass: args.pass, ..inputs.document };
+    let entry = tuning::shader_entry(&args.shader, &document)?;
+    ensure!(
+        !args.write || matches!(entry.source, ShaderSource::File(_)),
+        "a bundled effect cannot be replaced; use -o FILE"
+    );
+    let shader = std::sync::Arc::new(entry.source.load(&[])?);
+    let path = shader.path().display();
+    if let Some(obstacle) = args.pass.obstacle(shader.dialect) {
+        bail!("{path}: {obstacle}");
+    }
+    args.tuning.check_names([&*shader].into_iter())?;
+    let candidates = [Ok((shader.clone(), args.tuning.apply(&shader, entry.tuning)?))];
+    let review = terminal::with_progress("Checking", |progress| {
+        review::review(&document, !args.sprites.is_empty(), &candidates, false, progress)
+    })?;
+    let report = &review.shaders[0].0;
+    if report.verdict == Verdict::Error {
+        bail!(report.diagnostic());
+    }
+    for finding in report.findings.iter().filter(|finding| finding.severity != Severity::Error) {
+        terminal::remark(check::finding_text(finding).trim_end());
+    }
+
+    let outcome = match &report.patch {
+        Some(patch) => deliver(&args, report, patch)?,
+        None if report.verdict == Verdict::Broken => {
+            bail!("{path}: it cannot be patched: {}", report.fix_remark.as_deref().unwrap_or_default())
+        }
+        None => {
+            match &report.reason {
+                Some(reason) => {
+                    terminal::remark(format_args!("{path}: left as it is, since the check was inconclusive: {reason}"))
+                }
+                None => terminal::remark(format_args!("{path}: it is right in an atlas as it is; nothing to fix")),
+            }
+            if let Some(output) = args.output.as_ref().filter(|output| !disk::is_same_file(output, shader.path())) {
+                disk::write(output, &shader.sources.files[0].bytes)?;
+            }
+            if report.verdict == Verdict::Safe { Outcome::Fine } else { Outcome::Broken }
+        }
+    };
+    if report.patch.is_some() || args.engine_code.is_some() {
+        deliver_engine_code(&args, &document, shader.dialect)?;
+    }
+    Ok(outcome)
+}
+
+fn deliver(args: &Args, report: &Report, patch: &Patch) -> anyhow::Result<Outcome> {
+    let (own, path) = (&patch.files[0].0.path, report.path.display());
+    let replaces = args.write || args.output.as_ref().is_some_and(|output| disk::is_same_file(output, own));
+    let is_verified = report.fix == FixState::Verified;
+    if is_verified {
+        terminal::remark(format_args!("{path}: the fix is verified. {}", report.tried.describe()));
+    } else {
+        let kept = if replaces { "; nothing was written" } else { "" };
+        terminal::warning(format_args!(
+            "{path}: the fix is {}: {}{kept}",
+            report.fix,
+            report.fix_remark.as_deref().unwrap_or_default()
+        ));
+    }
+    match &args.output {
+        _ if replaces && is_verified => patch.write()?,
+        _ if replaces => {}
+        Some(output) => write_copy(patch, output)?,
+        None if args.engine_code.as_deref() == Some(Path::new("-")) => {}
+        None => terminal::output(patch.diff())?,
+    }
+    Ok(if is_verified { Outcome::Fine } else { Outcome::Broken })
+}
+
+/// A vertex shader goes beside the copy, under the name by which it will be found again.
+fn write_copy(patch: &Patch, output: &Path) -> anyhow::Result<()> {
+    if let Some((before, after)) =
+        patch.files.iter().find(|(before, _)| Some(&before.path) == patch.vertex_file.as_ref())
+    {
+        let beside =
+            crate::shader::dialect::vertex_paths(output).next().unwrap_or_else(|| output.with_extension("vert"));
+        let is_original = disk::is_same_file(&beside, &before.path);
+        ensure!(
+            !is_original || before.bytes == after.bytes,
+            "{}: the patched vertex shader would replace its original; choose another name",
+            beside.display()
+        );
+        if !is_original {
+            disk::write(&beside, &after.bytes)?;
+            terminal::remark(format_args!("its vertex shader is {}", beside.display()));
+        }
+    }
+    Ok(disk::write(output, &patch.files[0].1.bytes)?)
+}
+
+fn deliver_engine_code(args: &Args, document: &Document, dialect: Dialect) -> anyhow::Result<()> {
+    let Some(code) = fix::engine_code(dialect, args.pass, document.span) else {
+        terminal::remark("It needs no script: Godot supplies `REGION_RECT`.");
+        return Ok(());
+    };
+    match args.engine_code.as_deref() {
+        None => terminal::remark(format_args!(
+            "The game must hand it the frame: `--engine-code FOLDER` writes {}, which does.",
+            code.file_name
+        )),
+        Some(path) if path == Path::new("-") => terminal::output(code.text)?,
+        Some(path) => {
+            let is_folder = path.is_dir() || path.extension().is_none();
+            let path = if is_folder { path.join(code.file_name) } else { path.into() };
+            let is_other = disk::read(&path, disk::MIB).is_ok_and(|bytes| bytes != code.text.as_bytes());
+            ensure!(!is_other, "{}: a different file is there already; move it away, or name another", path.display());
+            disk::write(&path, code.text.as_bytes())?;
+            terminal::remark(format_args!("wrote {}", path.display()));
+        }
+    }
+    Ok(())
+}

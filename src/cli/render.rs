@@ -1,0 +1,132 @@
+//! `uvscope render`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail, ensure};
+use glam::{BVec2, UVec2};
+
+use super::inputs::SpriteOptions;
+use super::options::set;
+use super::tuning::{self, TuningOptions};
+use super::{Outcome, terminal};
+use crate::check::pictures::{Runnable, View};
+use crate::disk;
+use crate::gpu::shot::{Pose, Shot};
+use crate::gpu::{Gpu, Renderer};
+use crate::project::{ShaderSource, sample};
+use crate::shader::{Instruments, fix};
+use crate::sprite::codec;
+
+/// Draw one sprite under one shader: alone, in the atlas, or in the atlas with the fix
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  uvscope render sprites --shader ripple --sprite hero.png --view raw -o raw.png
+  uvscope render atlas.json --shader wave.effect --sprite hero.png --view normalized --zoom 4 --time 1.5 -o fixed.png
+  uvscope render game.uvscope --sprite hero.png --set amplitude=0.08 -o raw.png")]
+pub struct Args {
+    /// Images, atlases, folders of them, or a project [default: the sample sprites]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// A shader file, or one of plain, ripple, rounded, arrow, outline, blur and dissolve [default: the project's, or plain]
+    #[arg(long, value_name = "FILE|NAME")]
+    shader: Option<PathBuf>,
+    /// The sprite to draw; needed if there are several
+    #[arg(long, value_name = "NAME")]
+    sprite: Option<String>,
+    #[arg(long, default_value = "raw")]
+    view: View,
+    /// The PNG file to write: the shader's own output, unblended
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    /// Pixels of the picture for each of the sprite's
+    #[arg(long, value_name = "N", default_value_t = 1.0)]
+    zoom: f32,
+    /// The time in seconds
+    #[arg(long, value_name = "S", default_value_t = 0.0, allow_negative_numbers = true)]
+    time: f32,
+    /// Mirror the sprite left to right
+    #[arg(long)]
+    flip_x: bool,
+    /// Mirror the sprite top to bottom
+    #[arg(long)]
+    flip_y: bool,
+    /// Stretch the sprite to this size, in nine slices if it has borders
+    #[arg(long, value_name = "WxH", value_parser = crate::atlas::grid::parse_size)]
+    stretch: Option<UVec2>,
+    /// Round mediump UVs to 16 bits, as many phones do
+    #[arg(long)]
+    mediump: bool,
+    /// How the patch of the normalized view gets the frame [default: uniform]
+    #[arg(long)]
+    pass: Option<fix::Pass>,
+    #[command(flatten)]
+    tuning: TuningOptions,
+    #[command(flatten)]
+    sprites: SpriteOptions,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    ensure!(
+        args.zoom > 0.0 && args.zoom <= 16384.0 && args.time.is_finite(),
+        "--zoom must be above 0, and --time a number"
+    );
+    let gpu = std::thread::spawn(Gpu::new);
+    let inputs = args.sprites.open(&args.paths, Some(sample::document))?;
+    let mut document = inputs.document;
+    set(&mut document.pass, args.pass);
+    let entry = match &args.shader {
+        Some(argument) => tuning::shader_entry(argument, &document)?,
+        None if inputs.is_project => document.shader().clone(),
+        None => ShaderSource::Bundled("plain".into()).into(),
+    };
+    let index = match &args.sprite {
+        Some(name) => document.find(name)?,
+        None if args.paths.is_empty() => document.find(sample::HERO)?,
+        None if document.entries.len() == 1 => 0,
+        None if document.entries.is_empty() && inputs.has_problems => return Ok(Outcome::Failed),
+        None => bail!("there are {} sprites; name one with --sprite", document.entries.len()),
+    };
+    ensure!(!document.entries[index].is_missing, "\"{}\" is missing", document.entries[index].sprite.name);
+    let shader = entry.source.load(&[])?;
+    let sprites = document.entries.iter().map(|entry| &entry.sprite);
+    let read = sprites.flat_map(|sprite| {
+        sprite.file.as_deref().into_iter().chain(sprite.imported.as_ref().map(|imported| &*imported.page_file))
+    });
+    let is_input =
+        args.output.exists() && read.chain([shader.path()]).any(|file| disk::is_same_file(file, &args.output));
+    ensure!(!is_input, "{}: the picture would replace one of its own inputs", args.output.display());
+    args.tuning.check_names([&shader].into_iter())?;
+    let tuning = args.tuning.apply(&shader, entry.tuning)?;
+
+    let layout = terminal::with_progress("Packing", |progress| document.layout(progress));
+    let subject = document.subject(&layout, index);
+    if let Some(reason) = layout.slots[index].err().filter(|_| args.view != View::Alone) {
+        terminal::remark(format_args!("note: \"{}\" is drawn from its own texture: {reason}", subject.name));
+    }
+    if let Some((_, what)) = shader.not_run {
+        terminal::warning(format_args!("{}: {what}", shader.path().display()));
+    }
+    let renderer = Renderer::new(&gpu.join().ok().context("the graphics driver failed to start")??);
+    let instruments = Instruments { mipmaps: document.sampling.mipmaps, half_precision: args.mediump, trace: false };
+    let mut runnable = Runnable::new(&renderer, shader.into(), &tuning, instruments)?;
+    for input in runnable.passes.iter().flat_map(|pass| &pass.program.inputs).filter(|input| input.is_unfed()) {
+        terminal::remark(format_args!(
+            "note: only the game feeds `{}`, so it has a default; see --set and --bind",
+            input.name
+        ));
+    }
+    if args.view == View::Normalized && subject.packed.is_some() {
+        runnable =
+            runnable.patched(&renderer, &tuning, fix::Options { pass: document.pass, sampling: document.sampling })?.1;
+    }
+    let flip = document.flip | BVec2::new(args.flip_x, args.flip_y);
+    let pose = Pose { zoom: args.zoom, flip, stretch_px: args.stretch, ..document.pose() };
+    let picture = runnable.picture(
+        &renderer,
+        &Shot { subject: &subject, tuning: &tuning, time: args.time, pose },
+        args.view.way(),
+    )?;
+    codec::write_png(&args.output, &picture.straight())?;
+    Ok(if inputs.has_problems { Outcome::Failed } else { Outcome::Fine })
+}

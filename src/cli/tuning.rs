@@ -1,0 +1,170 @@
+//! `--set`, `--bind` and `--material`: a shader's values from the command line.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use clap::ValueEnum;
+
+use crate::project::{Document, ShaderEntry, ShaderSource};
+use crate::shader::dialect::material;
+use crate::shader::param::Image;
+use crate::shader::{Instruments, Role, Shader, Tuning};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Shader")]
+pub struct TuningOptions {
+    /// Set a uniform (0.5, 1,0,0,1, true or #ff8800), a switch, or a texture (an image file); may be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
+    values: Vec<(String, String)>,
+    /// Say what a name stands for: uv, sampler, time, frame, frame-xywh, turn, ...; may be repeated
+    #[arg(long = "bind", value_name = "NAME=ROLE", value_parser = binding)]
+    bindings: Vec<(String, Role)>,
+    /// Take values, switches and textures from a Cocos material
+    #[arg(long, value_name = "FILE.mtl")]
+    material: Option<PathBuf>,
+    /// Which technique of a Cocos effect, counted from 0
+    #[arg(long, value_name = "N")]
+    technique: Option<usize>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    text.split_once('=')
+        .map(|(name, value)| (name.trim().into(), value.trim().into()))
+        .ok_or_else(|| "expected NAME=VALUE".into())
+}
+
+fn binding(text: &str) -> Result<(String, Role), String> {
+    let (name, role) = assignment(text).map_err(|_| "expected NAME=ROLE")?;
+    let roles = || {
+        Role::value_variants()
+            .iter()
+            .filter(|role| role.to_possible_value().is_some())
+            .map(|role| role.name())
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    Ok((name, Role::from_str(&role.replace('_', "-"), true).map_err(|_| format!("the roles are {}", roles()))?))
+}
+
+/// A shader file, a bundled shader's name, or a material, which stands for its effect with its values.
+///
+/// A shader that the project holds has the project's values.
+pub fn shader_entry(argument: &Path, document: &Document) -> anyhow::Result<ShaderEntry> {
+    if !material::is_material(argument) {
+        let source = ShaderSource::from_argument(argument);
+        let is_same = |entry: &&ShaderEntry| match &entry.source {
+            ShaderSource::File(path) => crate::disk::is_same_file(path, argument),
+            bundled => *bundled == source,
+        };
+        let tuning = document.shaders.iter().find(is_same).map(|entry| entry.tuning.clone()).unwrap_or_default();
+        return Ok(ShaderEntry { source, tuning });
+    }
+    let material = material::read(argument)?;
+    let effect = material.effect.with_context(|| {
+        format!("{}: its effect is not in this project; name the effect and add --material", argument.display())
+    })?;
+    Ok(ShaderEntry { source: ShaderSource::File(effect), tuning: material.tuning })
+}
+
+impl TuningOptions {
+    /// Names that none of the shaders has are an error, since a misspelt one would change nothing unnoticed.
+    pub fn check_names<'a>(&self, shaders: impl Iterator<Item = &'a Shader> + Clone) -> anyhow::Result<()> {
+        let has = |shader: &Shader, name: &str| {
+            let is_property = shader
+                .techniques
+                .iter()
+                .flat_map(|technique| &technique.passes)
+                .flat_map(|pass| &pass.hints)
+                .any(|hint| hint.property.as_deref() == Some(name));
+            is_property || shader.mentions(name.split(['.', '[']).next().unwrap_or(name))
+        };
+        for name in self.values.iter().map(|(name, _)| name).chain(self.bindings.iter().map(|(name, _)| name)) {
+            if let Some(first) = shaders.clone().next().filter(|_| !shaders.clone().any(|shader| has(shader, name))) {
+                bail!("{}: there is no uniform, switch or texture named `{name}`", first.path().display());
+            }
+        }
+        Ok(())
+    }
+
+    /// The tuning with these options on top.
+    pub fn apply(&self, shader: &Shader, mut tuning: Tuning) -> anyhow::Result<Tuning> {
+        if let Some(path) = &self.material {
+            tuning.merge(material::read(path)?.tuning);
+        }
+        if let Some(technique) = self.technique {
+            anyhow::ensure!(
+                technique < shader.techniques.len(),
+                "{}: it has no technique {technique}",
+                shader.path().display()
+            );
+            tuning.technique = technique;
+        }
+        tuning.bindings.extend(self.bindings.iter().cloned());
+        let (switches, others): (Vec<_>, Vec<_>) =
+            self.values.iter().partition(|(name, _)| shader.switches.iter().any(|switch| switch.name == *name));
+        for (name, text) in switches {
+            let value = numbers(text)
+                .and_then(|numbers| numbers.first().copied())
+                .with_context(|| format!("--set {name}: `{text}` is not a number, true or false"))?;
+            tuning.switches.insert(name.clone(), value as i32);
+        }
+        let programs = if others.is_empty() {
+            Vec::new()
+        } else {
+            shader.lower(&tuning, Instruments::default()).unwrap_or_default()
+        };
+        for (name, text) in others {
+            match numbers(text) {
+                Some(numbers) => set_numbers(&mut tuning, &programs, name, numbers)?,
+                None if programs.iter().flat_map(|program| &program.params).any(|param| param.name == *name) => {
+                    bail!("--set {name}: `{text}` is not a number, a list of numbers or a colour")
+                }
+                None => _ = tuning.textures.insert(name.clone(), Image::read(Path::new(text))?),
+            }
+        }
+        Ok(tuning)
+    }
+}
+
+/// An array takes its numbers in one list, and each element gets its share.
+fn set_numbers(
+    tuning: &mut Tuning,
+    programs: &[crate::shader::Program],
+    name: &str,
+    numbers: Vec<f32>,
+) -> anyhow::Result<()> {
+    let params = || programs.iter().take(1).flat_map(|program| &program.params);
+    let mut rest = &numbers[..];
+    for element in params().filter(|param| param.name.strip_prefix(name).is_some_and(|index| index.starts_with('['))) {
+        let share;
+        (share, rest) = rest.split_at(element.default.len().min(rest.len()));
+        tuning.values.extend((!share.is_empty()).then(|| (element.name.clone(), share.into())));
+    }
+    if let Some(param) = params()
+        .find(|param| param.name == name && numbers.len() > param.default.len().max(if param.is_color { 4 } else { 0 }))
+    {
+        bail!("--set {name}: it is a `{}`, and {} numbers are too many", param.shape.name(), numbers.len());
+    }
+    if rest.len() == numbers.len() {
+        tuning.values.insert(name.into(), numbers);
+    }
+    Ok(())
+}
+
+fn numbers(text: &str) -> Option<Vec<f32>> {
+    if let Some(hex) = text.strip_prefix('#').filter(|hex| hex.is_ascii() && matches!(hex.len(), 6 | 8)) {
+        return (0..hex.len())
+            .step_by(2)
+            .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).ok().map(|byte| f32::from(byte) / 255.0))
+            .collect();
+    }
+    let list =
+        text.split_once('(').filter(|(ty, _)| ty.is_empty() || ty.contains("vec")).map_or(text, |(_, list)| list);
+    let number = |word: &str| match &*word.to_lowercase() {
+        "true" | "on" => Some(1.0),
+        "false" | "off" => Some(0.0),
+        word => word.parse().ok().filter(|number: &f32| number.is_finite()),
+    };
+    let words = list.split([',', ' ', '[', ']', ')']).filter(|word| !word.is_empty());
+    words.map(number).collect::<Option<Vec<_>>>().filter(|numbers| !numbers.is_empty())
+}

@@ -1,0 +1,254 @@
+//! Everything that a project saves. Cloning is cheap, so undo keeps whole copies.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::BVec2;
+use serde::{Deserialize, Serialize};
+
+use super::Origin;
+use super::solids::{FenceSetup, MeshSetup};
+use crate::atlas::export::ExportOptions;
+use crate::atlas::static_atlas::StaticOptions;
+use crate::atlas::{AtlasSettings, Layout, names};
+use crate::gpu::shot::{Pose, Subject};
+use crate::progress::Progress;
+use crate::shader::fix::Pass;
+use crate::shader::{Diagnostic, File, Shader, Tuning, bundled};
+use crate::sprite::{Sampling, Sprite};
+use crate::uv::UvSpan;
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub sprite: Arc<Sprite>,
+    pub origin: Arc<Origin>,
+    pub packable: bool,
+    /// Whether the scene draws it with the shader, or plainly.
+    pub has_effect: bool,
+    /// Its file cannot be read. It keeps its place and its settings, with its last pixels or a blank.
+    pub is_missing: bool,
+}
+
+impl Entry {
+    pub fn new(sprite: Arc<Sprite>, origin: Origin) -> Self {
+        Self { sprite, origin: origin.into(), packable: true, has_effect: true, is_missing: false }
+    }
+}
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        let flags = |entry: &Self| (entry.packable, entry.has_effect, entry.is_missing);
+        Arc::ptr_eq(&self.sprite, &other.sprite) && flags(self) == flags(other)
+    }
+}
+
+// With this, comparing two `Arc`s of entries looks at the pointers first.
+impl Eq for Entry {}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ShaderSource {
+    /// An effect's name, or an example's file name.
+    Bundled(String),
+    File(PathBuf),
+}
+
+impl ShaderSource {
+    /// A bundled shader's name, unless a file has that name.
+    pub fn from_argument(argument: &Path) -> Self {
+        let name = argument.to_str().filter(|name| !argument.is_file() && bundled::file(name).is_some());
+        name.map_or_else(|| Self::File(argument.into()), |name| Self::Bundled(name.into()))
+    }
+
+    pub fn title(&self) -> String {
+        match self {
+            Self::Bundled(name) => name.clone(),
+            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+        }
+    }
+
+    /// Files in the overlay stand in for those on disk, or in the binary.
+    pub fn load(&self, overlay: &[File]) -> Result<Shader, Diagnostic> {
+        match self {
+            Self::File(path) => Shader::load(path, overlay),
+            Self::Bundled(name) => {
+                let file =
+                    bundled::file(name).ok_or_else(|| Diagnostic::of_file(name, "there is no such bundled shader"))?;
+                Shader::load(&file.path.clone(), &[overlay, &[file]].concat())
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShaderEntry {
+    pub source: ShaderSource,
+    pub tuning: Tuning,
+}
+
+impl From<ShaderSource> for ShaderEntry {
+    fn from(source: ShaderSource) -> Self {
+        Self { source, tuning: Tuning::default() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    /// In draw order. No two have one name.
+    pub entries: Arc<Vec<Entry>>,
+    pub atlas: AtlasSettings,
+    pub sampling: Sampling,
+    pub span: UvSpan,
+    pub flip: BVec2,
+    pub pass: Pass,
+    /// Never empty.
+    pub shaders: Vec<ShaderEntry>,
+    pub active_shader: usize,
+    pub fence: Arc<FenceSetup>,
+    pub mesh: MeshSetup,
+}
+
+impl Default for Document {
+    fn default() -> Self {
+        Self {
+            entries: Arc::default(),
+            atlas: AtlasSettings::default(),
+            sampling: Sampling::default(),
+            span: UvSpan::default(),
+            flip: BVec2::FALSE,
+            pass: Pass::default(),
+            shaders: vec![ShaderSource::Bundled(bundled::EFFECTS[0].into()).into()],
+            active_shader: 0,
+            fence: Arc::default(),
+            mesh: MeshSetup::default(),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("no sprite is named \"{name}\"{hint}")]
+pub struct NoSuchSprite {
+    name: String,
+    hint: String,
+}
+
+impl Document {
+    pub fn shader(&self) -> &ShaderEntry {
+        &self.shaders[self.active_shader]
+    }
+
+    /// Makes a shader the active one, with the values that it had if it was open before.
+    pub fn open_shader(&mut self, source: ShaderSource) {
+        self.active_shader = self.shaders.iter().position(|entry| entry.source == source).unwrap_or_else(|| {
+            self.shaders.push(source.into());
+            self.shaders.len() - 1
+        });
+    }
+
+    /// The user's own shaders, and the active one even if it is bundled.
+    pub fn shaders_to_check(&self) -> Vec<ShaderEntry> {
+        let is_wanted = |(at, entry): &(usize, &ShaderEntry)| {
+            *at == self.active_shader || matches!(entry.source, ShaderSource::File(_))
+        };
+        self.shaders.iter().enumerate().filter(is_wanted).map(|(_, entry)| entry.clone()).collect()
+    }
+
+    /// Appends sprites. One that is open already is refreshed where it stands, and a name that is taken gets a number.
+    pub fn add(&mut self, sprites: impl IntoIterator<Item = (Origin, Sprite)>) {
+        let entries = Arc::make_mut(&mut self.entries);
+        let mut by_file: foldhash::HashMap<PathBuf, Vec<usize>> = Default::default();
+        let sprites: Vec<(Origin, Sprite)> = sprites.into_iter().collect();
+        by_file.extend(sprites.iter().filter_map(|(origin, _)| Some((origin.file()?.into(), Vec::new()))));
+        for (at, entry) in entries.iter().enumerate() {
+            entry.origin.file().and_then(|file| by_file.get_mut(file)).into_iter().for_each(|open| open.push(at));
+        }
+        let known = entries.len();
+        for (origin, sprite) in sprites {
+            let open = origin.file().and_then(|file| by_file[file].iter().find(|&&at| *entries[at].origin == origin));
+            match open {
+                Some(&at) => entries[at].refresh(Some(sprite)),
+                None => entries.push(Entry::new(sprite.into(), origin)),
+            }
+        }
+        let is_taken = |new: &Entry| entries[..known].iter().any(|old| old.sprite.name == new.sprite.name);
+        if entries.len() - known > 8 || entries[known..].iter().any(is_taken) {
+            for (at, name) in names::renames(entries.iter().map(|entry| &*entry.sprite.name), str::to_owned) {
+                Arc::make_mut(&mut entries[at].sprite).name = name;
+            }
+        }
+    }
+
+    /// By its name, or by a name without its folder, extension or case where only one sprite fits.
+    pub fn find(&self, name: &str) -> Result<usize, NoSuchSprite> {
+        let names = || self.entries.iter().map(|entry| &*entry.sprite.name).enumerate();
+        let wanted = name.replace('\\', "/").to_lowercase();
+        let fits = |full: &str| {
+            let full = full.to_lowercase();
+            [&*full, names::split_extension(&full).0]
+                .iter()
+                .any(|form| *form == wanted || form.ends_with(&format!("/{wanted}")))
+        };
+        let near: Vec<(usize, &str)> = names().filter(|(_, full)| fits(full)).collect();
+        let listed = |names: &mut dyn Iterator<Item = (usize, &str)>| {
+            names.take(5).map(|(_, name)| format!("\"{name}\"")).collect::<Vec<_>>().join(", ")
+        };
+        let hint = match (names().find(|(_, full)| *full == name), &near[..]) {
+            (Some((at, _)), _) | (None, &[(at, _)]) => return Ok(at),
+            (None, []) if self.entries.is_empty() => String::new(),
+            (None, []) => format!("; the first are {}", listed(&mut names())),
+            (None, _) => format!("; it could mean {}", listed(&mut near.iter().copied())),
+        };
+        Err(NoSuchSprite { name: name.into(), hint })
+    }
+
+    pub fn make_unpackable(&mut self, names: &[String]) -> Result<(), NoSuchSprite> {
+        for name in names {
+            let at = self.find(name)?;
+            Arc::make_mut(&mut self.entries)[at].packable = false;
+        }
+        Ok(())
+    }
+
+    pub fn layout(&self, progress: &Progress) -> Layout {
+        let sprites = self.entries.iter().map(|entry| (&*entry.sprite, entry.packable && !entry.is_missing));
+        Layout::new(sprites, &self.atlas, self.sampling, progress)
+    }
+
+    pub fn subject(&self, layout: &Layout, index: usize) -> Subject {
+        Subject::new(&self.entries[index].sprite, layout, index, self.span)
+    }
+
+    /// Every sprite, as a check compares it.
+    pub fn subjects(&self, layout: &Layout) -> Vec<Subject> {
+        (0..self.entries.len()).map(|index| self.subject(layout, index).comparable()).collect()
+    }
+
+    pub fn pose(&self) -> Pose {
+        Pose { flip: self.flip, sampling: self.sampling, ..Pose::default() }
+    }
+
+    /// What an exported atlas holds.
+    pub fn packable_sprites(&self) -> Vec<Sprite> {
+        self.entries
+            .iter()
+            .filter(|entry| entry.packable && !entry.is_missing)
+            .map(|entry| Sprite::clone(&entry.sprite))
+            .collect()
+    }
+
+    /// The static atlas as it is set, and free of dark fringes.
+    pub fn export_options(&self) -> ExportOptions {
+        ExportOptions { packing: StaticOptions { bleed_alpha: true, ..self.atlas.packing }, ..ExportOptions::default() }
+    }
+}
+
+impl Entry {
+    /// Takes new pixels and keeps the name and the settings. Without any, it is marked as missing.
+    pub fn refresh(&mut self, read: Option<Sprite>) {
+        self.is_missing = read.is_none();
+        if let Some(read) = read {
+            let borders_px = read.borders_px.or(self.sprite.borders_px);
+            self.sprite = Arc::new(Sprite { name: self.sprite.name.clone(), borders_px, ..read });
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! The `.uvscope` file: versioned JSON, with paths relative to itself. docs/projects.md has the format.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::origin::{self, Origin};
+use super::solids::{FenceSetup, MeshSetup};
+use super::{Document, Entry, ShaderEntry, ShaderSource};
+use crate::atlas::AtlasSettings;
+use crate::disk::{self, FileError};
+use crate::progress::Progress;
+use crate::shader::fix::Pass;
+use crate::shader::param::Image;
+use crate::shader::{Role, Tuning};
+use crate::sprite::{MAX_SIDE_PX, MAX_SPRITES, Sampling, Sprite, patterns};
+use crate::uv::UvSpan;
+
+pub const EXTENSION: &str = "uvscope";
+const VERSION: u64 = 1;
+const MAX_BYTES: u64 = 64 * disk::MIB;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Stored {
+    uvscope: u64,
+    atlas: AtlasSettings,
+    sampling: Sampling,
+    span: UvSpan,
+    flip: [bool; 2],
+    pass: Pass,
+    active_shader: usize,
+    shaders: Vec<StoredShader>,
+    sprites: Vec<StoredSprite>,
+    mesh: MeshSetup,
+    fence: Arc<FenceSetup>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredSprite {
+    name: String,
+    #[serde(flatten)]
+    origin: Origin,
+    #[serde(default = "yes", skip_serializing_if = "Clone::clone")]
+    packable: bool,
+    #[serde(default = "yes", skip_serializing_if = "Clone::clone")]
+    effect: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    borders: Option<[u32; 4]>,
+}
+
+fn yes() -> bool {
+    true
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredShader {
+    #[serde(flatten)]
+    source: ShaderSource,
+    #[serde(default)]
+    technique: usize,
+    #[serde(default)]
+    switches: BTreeMap<String, i32>,
+    #[serde(default)]
+    bindings: BTreeMap<String, Role>,
+    #[serde(default)]
+    values: BTreeMap<String, Vec<f32>>,
+    #[serde(default)]
+    textures: BTreeMap<String, Origin>,
+}
+
+pub fn is_project(path: &Path) -> bool {
+    disk::extension(path) == EXTENSION
+}
+
+impl Stored {
+    fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        fn of(origin: &mut Origin) -> Option<&mut PathBuf> {
+            if let Origin::File { file, .. } = origin { Some(file) } else { None }
+        }
+        let shaders = self.shaders.iter_mut().flat_map(|shader| {
+            let own = if let ShaderSource::File(file) = &mut shader.source { Some(file) } else { None };
+            own.into_iter().chain(shader.textures.values_mut().filter_map(of))
+        });
+        self.sprites.iter_mut().filter_map(|sprite| of(&mut sprite.origin)).chain(shaders).chain(&mut self.mesh.file)
+    }
+}
+
+/// The folder that a project's paths start from.
+fn folder_of(project: &Path) -> PathBuf {
+    tidied(&std::path::absolute(project).unwrap_or_else(|_| project.into()))
+        .parent()
+        .map(Path::to_path_buf)
+        .unwrap_or_default()
+}
+
+/// Without `..`, so that one file has one path. Links are left alone: the file may be missing.
+fn tidied(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        if part != Component::ParentDir || !tidy.pop() {
+            tidy.push(part);
+        }
+    }
+    tidy
+}
+
+pub fn save(document: &Document, path: &Path) -> Result<(), FileError> {
+    let sprite = |entry: &Entry| StoredSprite {
+        name: entry.sprite.name.clone(),
+        origin: Origin::clone(&entry.origin),
+        packable: entry.packable,
+        effect: entry.has_effect,
+        borders: entry.sprite.borders_px,
+    };
+    let shader = |entry: &ShaderEntry| {
+        let Tuning { technique, switches, bindings, values, textures } = entry.tuning.clone();
+        let textures = textures.into_iter().map(|(name, image)| (name, Origin::of(&image.0, None))).collect();
+        StoredShader { source: entry.source.clone(), technique, switches, bindings, values, textures }
+    };
+    let mut stored = Stored {
+        uvscope: VERSION,
+        atlas: document.atlas.clone(),
+        sampling: document.sampling,
+        span: document.span,
+        flip: document.flip.into(),
+        pass: document.pass,
+        active_shader: document.active_shader,
+        shaders: document.shaders.iter().map(shader).collect(),
+        sprites: document.entries.iter().map(sprite).collect(),
+        mesh: document.mesh.clone(),
+        fence: document.fence.clone(),
+    };
+    let folder = folder_of(path);
+    for file in stored.paths() {
+        let absolute = tidied(&std::path::absolute(&*file).unwrap_or_else(|_| file.clone()));
+        let relative = pathdiff::diff_paths(&absolute, &folder).unwrap_or(absolute);
+        let text = relative
+            .to_str()
+            .ok_or_else(|| FileError::new(&*file, "its name is not Unicode, so a project cannot hold it"))?;
+        *file = text.replace(std::path::MAIN_SEPARATOR, "/").into();
+    }
+    let json = serde_json::to_string_pretty(&stored).map_err(|error| FileError::new(path, error))? + "\n";
+    if json.len() as u64 > MAX_BYTES {
+        return Err(FileError::new(
+            path,
+            "the project would be past the limit of 64 MiB; save pasted images as files and open those",
+        ));
+    }
+    disk::write(path, json.as_bytes())
+}
+
+/// The document, and what could not be read of the files that it names. Those stay in it, marked.
+pub fn open(path: &Path, progress: &Progress) -> Result<(Document, Vec<FileError>), FileError> {
+    let mut stored = parse(&disk::read(path, MAX_BYTES)?).map_err(|cause| FileError::new(path, cause))?;
+    let folder = folder_of(path);
+    stored.paths().for_each(|file| *file = tidied(&folder.join(&*file)));
+
+    let textures = stored.shaders.iter().flat_map(|shader| shader.textures.values());
+    let read = origin::reread(
+        &stored.sprites.iter().map(|sprite| &sprite.origin).chain(textures).collect::<Vec<_>>(),
+        progress,
+    );
+    let (mut problems, mut sprites) = (read.problems, read.sprites.into_iter());
+    let blank = Sprite::new("", image::RgbaImage::new(1, 1));
+    let mut entries = Vec::new();
+    for (stored, read) in stored.sprites.into_iter().zip(&mut sprites) {
+        let file = stored.origin.file().unwrap_or(path);
+        if read.is_none() && !problems.iter().any(|problem| problem.path == file) {
+            problems.push(FileError::new(file, format!("\"{}\" is no longer in it", stored.name)));
+        }
+        let placeholder = Sprite { name: stored.name, borders_px: stored.borders, ..blank.clone() };
+        let mut entry = Entry {
+            packable: stored.packable,
+            has_effect: stored.effect,
+            ..Entry::new(placeholder.into(), stored.origin)
+        };
+        entry.refresh(read.map(|read| Sprite { borders_px: stored.borders.or(read.borders_px), ..read }));
+        entries.push(entry);
+    }
+    let mut shaders = Vec::new();
+    for StoredShader { source, technique, switches, bindings, values, textures } in stored.shaders {
+        let image = |((name, origin), read): ((String, Origin), Option<Sprite>)| {
+            let missing = || Sprite {
+                texels: patterns::noise().clone(),
+                file: origin.file().map(Path::to_path_buf),
+                ..blank.clone()
+            };
+            (name, Image(read.unwrap_or_else(missing).into()))
+        };
+        let textures = textures.into_iter().zip(&mut sprites).map(image).collect();
+        shaders.push(ShaderEntry { source, tuning: Tuning { technique, switches, bindings, values, textures } });
+    }
+    let shaders = if shaders.is_empty() { Document::default().shaders } else { shaders };
+    let Stored { atlas, sampling, span, flip, pass, active_shader, mesh, fence, .. } = stored;
+    let active_shader = active_shader.min(shaders.len() - 1);
+    Ok((
+        Document {
+            entries: entries.into(),
+            atlas,
+            sampling,
+            span,
+            flip: flip.into(),
+            pass,
+            shaders,
+            active_shader,
+            fence,
+            mesh,
+        },
+        problems,
+    ))
+}
+
+fn parse(bytes: &[u8]) -> Result<Stored, String> {
+    #[derive(Deserialize)]
+    struct Header {
+        uvscope: u64,
+    }
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let Header { uvscope: version } =
+        serde_json::from_str(&text).map_err(|error| format!("not a uvscope project: {error}"))?;
+    if version > VERSION {
+        return Err(format!(
+            "it was saved by a newer uvscope (format {version}; this one reads up to {VERSION}). Update uvscope to open it"
+        ));
+    }
+    let stored: Stored = serde_json::from_str(&text).map_err(|error| format!("the project is damaged: {error}"))?;
+    let (dynamic, packing) = (&stored.atlas.dynamic, &stored.atlas.packing);
+    let cells = stored
+        .sprites
+        .iter()
+        .filter_map(|sprite| if let Origin::File { grid, .. } = &sprite.origin { *grid } else { None });
+    let sides = [dynamic.page_px, dynamic.max_frame_px, packing.max_side_px]
+        .into_iter()
+        .chain(cells.flat_map(|grid| grid.cell_px.to_array()));
+    if stored.sprites.len() > MAX_SPRITES {
+        Err(format!("it is past the limit of {MAX_SPRITES} sprites"))
+    } else if !sides.into_iter().all(|side| (1..=MAX_SIDE_PX).contains(&side))
+        || packing.padding_px.max(packing.extrude_px) > 1024
+    {
+        Err(format!("a page or cell size is not from 1 to {MAX_SIDE_PX} px, or padding or extrusion is over 1024 px"))
+    } else {
+        Ok(stored)
+    }
+}

@@ -1,0 +1,109 @@
+//! Where a sprite came from, so that it can be read again: when its file changes, or a project opens.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{load, sample};
+use crate::atlas::grid::Grid;
+use crate::disk::FileError;
+use crate::progress::Progress;
+use crate::sprite::{Sprite, codec};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Origin {
+    File {
+        file: PathBuf,
+        /// The frame's name in an atlas, or the cell's number in a sheet.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        frame: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        grid: Option<Grid>,
+    },
+    Sample {
+        sample: String,
+    },
+    /// A pasted image has no file, so it is kept as a PNG in base 64.
+    Pasted {
+        png: Arc<str>,
+    },
+}
+
+impl Origin {
+    /// `grid` is the one that loose images were cut by, if any.
+    pub fn of(sprite: &Sprite, grid: Option<Grid>) -> Self {
+        match &sprite.file {
+            Some(file) => Self::File {
+                file: std::path::absolute(file).unwrap_or_else(|_| file.clone()),
+                frame: sprite.imported.as_ref().map(|imported| imported.key.clone()),
+                grid: grid.filter(|_| codec::is_image(file)),
+            },
+            None => Self::Pasted { png: BASE64.encode(codec::encode_png(&sprite.texels.straight())).into() },
+        }
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::File { file, .. } = self { Some(file) } else { None }
+    }
+}
+
+/// What was read for a list of origins.
+#[derive(Default)]
+pub struct Reread {
+    /// One for each origin, if it is still there. Its name is not yet the entry's.
+    pub sprites: Vec<Option<Sprite>>,
+    /// Frames that the files now hold besides.
+    pub added: Vec<(Origin, Sprite)>,
+    pub problems: Vec<FileError>,
+}
+
+/// Reads each file once, however many of the origins lie in it.
+pub fn reread(origins: &[&Origin], progress: &Progress) -> Reread {
+    let mut by_grid: Vec<(Option<Grid>, Vec<PathBuf>)> = Vec::new();
+    for origin in origins {
+        let Origin::File { file, grid, .. } = origin else { continue };
+        match by_grid.iter_mut().find(|(other, _)| other == grid) {
+            Some((_, files)) => files.extend((files.last() != Some(file)).then(|| file.clone())),
+            None => by_grid.push((*grid, vec![file.clone()])),
+        }
+    }
+    let mut result = Reread::default();
+    let mut read: Vec<(Origin, Sprite)> = Vec::new();
+    for (grid, files) in by_grid {
+        let loaded = load::sprites_with(&files, load::Options { grid, ..Default::default() }, progress);
+        result.problems.extend(loaded.problems);
+        read.extend(loaded.sprites.into_iter().map(|sprite| (Origin::of(&sprite, grid), sprite)));
+    }
+    // An atlas can have one name twice, and those are told apart by their order.
+    let key = |origin: &Origin| format!("{origin:?}");
+    let mut places: HashMap<String, VecDeque<usize>> = HashMap::default();
+    for (at, (origin, _)) in read.iter().enumerate() {
+        places.entry(key(origin)).or_default().push_back(at);
+    }
+    let mut taken = vec![false; read.len()];
+    for &origin in origins {
+        result.sprites.push(match origin {
+            Origin::Sample { sample } => sample::sprite(sample).map(|sprite| Sprite::clone(sprite)),
+            Origin::Pasted { png } => BASE64
+                .decode(&**png)
+                .ok()
+                .and_then(|png| codec::decode(&png, Path::new("")).ok())
+                .map(|image| Sprite::new("", image)),
+            Origin::File { .. } => places
+                .get_mut(&key(origin))
+                .and_then(|places| if places.len() > 1 { places.pop_front() } else { places.front().copied() })
+                .map(|at| {
+                    taken[at] = true;
+                    read[at].1.clone()
+                }),
+        });
+    }
+    result.added = read.into_iter().zip(taken).filter(|(_, taken)| !taken).map(|(read, _)| read).collect();
+    result
+}

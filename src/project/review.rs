@@ -1,0 +1,114 @@
+//! Checks many shaders against one document, side by side.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::{Document, sample};
+use crate::check::html::Strip;
+use crate::check::{self, Checker, Finding, Report, Scenario, Verdict};
+use crate::gpu::shot::Subject;
+use crate::gpu::{Gpu, RenderError, Renderer};
+use crate::progress::Progress;
+use crate::shader::{Diagnostic, Shader, Tuning};
+
+/// Each has a device of its own, since drivers compile on the device's one queue.
+const MAX_THREADS: usize = 8;
+/// Every device holds a copy of the sprites, so a large set gets fewer.
+const MAX_COPIED_BYTES: usize = 2 << 30;
+
+/// A shader and its values, or why it did not load.
+pub type Candidate = Result<(Arc<Shader>, Tuning), Diagnostic>;
+
+pub struct Review {
+    /// In the order given, each with its pictures if those were asked for.
+    pub shaders: Vec<(Report, Vec<Strip>)>,
+    pub atlas: Vec<Finding>,
+}
+
+impl Document {
+    pub fn check_options(&self) -> check::Options {
+        check::Options { sampling: self.sampling, pass: self.pass }
+    }
+}
+
+/// One shader that fails does not stop the others.
+pub fn review(
+    document: &Document,
+    uses_sprites: bool,
+    candidates: &[Candidate],
+    illustrates: bool,
+    progress: &Progress,
+) -> Result<Review, RenderError> {
+    progress.expect(candidates.len());
+    let subjects = document.subjects(&document.layout(&Progress::default()));
+    let bytes: usize = subjects.iter().map(|subject| subject.alone.image.len()).sum();
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = candidates.len().min(cores + 1).min(MAX_THREADS).min(MAX_COPIED_BYTES / bytes.max(1)).max(1);
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let renderer = Renderer::new(&Gpu::new()?);
+        let checker = Checker {
+            renderer: &renderer,
+            subjects: uses_sprites.then_some(&subjects),
+            options: document.check_options(),
+            progress,
+        };
+        let mut done = Vec::new();
+        for (at, candidate) in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+            .map_while(|at| Some((at, candidates.get(at)?)))
+        {
+            done.push((
+                at,
+                match candidate {
+                    Err(error) => (Report::failed(error.clone()), Vec::new()),
+                    Ok((shader, tuning)) => {
+                        let report = checker.check(shader, tuning);
+                        let scenarios =
+                            if illustrates { scenarios(document, &report, tuning, &subjects) } else { Vec::new() };
+                        let strips = scenarios
+                            .iter()
+                            .filter_map(|scenario| Strip::new(&renderer, shader, &report, scenario).ok())
+                            .collect();
+                        (report, strips)
+                    }
+                },
+            ));
+            progress.advance(1);
+        }
+        Ok::<_, RenderError>((renderer, done))
+    };
+    let results: Vec<_> = std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+        workers
+            .into_iter()
+            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+    let (renderers, done): (Vec<Renderer>, Vec<Vec<_>>) =
+        results.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
+    let mut done: Vec<_> = done.into_iter().flatten().collect();
+    done.sort_by_key(|(at, _)| *at);
+    let shaders: Vec<(Report, Vec<Strip>)> = done.into_iter().map(|(_, result)| result).collect();
+    let low_precision = shaders.iter().find_map(|(report, _)| report.low_precision_uv.as_ref());
+    let atlas = check::atlas::findings(&renderers[0], &subjects, document.sampling, low_precision)?;
+    Ok(Review { shaders, atlas })
+}
+
+/// The evidence, if there is any. Probes are noise, so where they are all there is, a sample sprite comes first.
+fn scenarios(document: &Document, report: &Report, tuning: &Tuning, subjects: &[Subject]) -> Vec<Scenario> {
+    if report.verdict == Verdict::Error {
+        return Vec::new();
+    }
+    let evidence = report.findings.iter().find_map(|finding| finding.scenario.clone());
+    let (tuning, time) = evidence.as_ref().map_or((tuning, 0.0), |scenario| (&scenario.tuning, scenario.time));
+    let subject = match subjects.iter().find(|subject| subject.packed.is_some()) {
+        Some(_) if evidence.is_some() => None,
+        Some(first) => Some(first.clone()),
+        None => {
+            let sample = sample::document();
+            sample.find(sample::HERO).ok().map(|hero| sample.subject(&sample.layout(&Progress::default()), hero))
+        }
+    };
+    let familiar = subject.map(|subject| Scenario { subject, tuning: tuning.clone(), time, pose: document.pose() });
+    familiar.into_iter().chain(evidence).collect()
+}

@@ -1,0 +1,46 @@
+//! The scene that a first launch opens. Its art is embedded in the binary.
+
+use std::sync::{Arc, LazyLock};
+
+use include_dir::{Dir, include_dir};
+use rayon::prelude::*;
+
+use super::{Document, Entry};
+use crate::sprite::{Sprite, codec};
+
+static ART: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/sprites");
+
+/// In draw order. The backdrop is too large for the dynamic atlas.
+const NAMES: &[&str] = &[
+    "backdrop", "banner", "card", "fox", "sheep", "angel", "robot", "slime", "coconut", "coin", "heart", "gem",
+    "potion", "star", "tile", "arrow", "button",
+];
+
+/// The sprite that shows the problem best: it fills its canvas, and has a neighbour on either side.
+pub const HERO: &str = "sheep.png";
+
+pub fn sprites() -> &'static [Arc<Sprite>] {
+    static SPRITES: LazyLock<Vec<Arc<Sprite>>> = LazyLock::new(|| {
+        let decode = |name: &&str| {
+            let file = ART.get_file(format!("{name}.png")).expect("it is bundled");
+            Arc::new(Sprite::new(
+                format!("{name}.png"),
+                codec::decode(file.contents(), file.path()).expect("it is a PNG"),
+            ))
+        };
+        NAMES.par_iter().map(decode).collect()
+    });
+    &SPRITES
+}
+
+pub fn sprite(name: &str) -> Option<&'static Arc<Sprite>> {
+    sprites().iter().find(|sprite| sprite.name == name)
+}
+
+pub fn document() -> Document {
+    let entry = |sprite: &Arc<Sprite>| Entry {
+        has_effect: !["backdrop.png", "banner.png", "button.png"].contains(&&*sprite.name),
+        ..Entry::new(sprite.clone(), super::Origin::Sample { sample: sprite.name.clone() })
+    };
+    Document { entries: Arc::new(sprites().iter().map(entry).collect()), ..Document::default() }
+}

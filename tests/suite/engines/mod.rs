@@ -1,0 +1,1 @@
+//! Our pictures, patches and exports, held against real engines.

@@ -1,0 +1,1 @@
+//! The shader path: dialects, traps, limits and the three pictures.
