@@ -13,6 +13,7 @@ pub mod progress;
 pub mod project;
 pub mod shader;
 pub mod sprite;
+pub mod ui;
 pub mod uv;
 
 // English is the key, so only other languages have a file.

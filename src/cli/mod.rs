@@ -14,7 +14,7 @@ mod unpack;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// How a command that ran to its end came out. One that did not returns an error, which is status 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,10 +27,25 @@ enum Outcome {
 }
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(
+    version,
+    about,
+    args_conflicts_with_subcommands = true,
+    after_help = "\
+Examples:
+  uvscope                             open the window on the sample scene
+  uvscope sprites/ wave.effect        open it on your own sprites and shader
+  uvscope check assets/               say which shaders break in an atlas, and where
+  uvscope fix wave.effect --write     patch one, proven by rendering
+
+Exit status: 0 fine; 1 a shader is broken; 2 something could not be read or run."
+)]
 struct Cli {
+    /// Images, folders, atlases, shaders, meshes or a project to open in the window
+    #[arg(value_name = "PATH")]
+    paths: Vec<std::path::PathBuf>,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -42,17 +57,29 @@ enum Command {
     Unpack(unpack::Args),
     Mesh(mesh::Args),
     Fence(fence::Args),
+    /// Print a script that completes uvscope's commands in your shell
+    #[command(after_help = "Example:\n  uvscope completions bash > ~/.local/share/bash-completion/completions/uvscope")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Command::Render(args) => render::run(args),
-        Command::Check(args) => check::run(args),
-        Command::Fix(args) => fix::run(args),
-        Command::Pack(args) => pack::run(args),
-        Command::Unpack(args) => unpack::run(args),
-        Command::Mesh(args) => mesh::run(args),
-        Command::Fence(args) => fence::run(args),
+    let Cli { paths, command } = Cli::parse();
+    let outcome = match command {
+        None => crate::ui::run(paths).map(|()| Outcome::Fine),
+        Some(Command::Render(args)) => render::run(args),
+        Some(Command::Check(args)) => check::run(args),
+        Some(Command::Fix(args)) => fix::run(args),
+        Some(Command::Pack(args)) => pack::run(args),
+        Some(Command::Unpack(args)) => unpack::run(args),
+        Some(Command::Mesh(args)) => mesh::run(args),
+        Some(Command::Fence(args)) => fence::run(args),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "uvscope", &mut script);
+            terminal::output(script).map(|()| Outcome::Fine)
+        }
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
         terminal::error(format_args!("{error:#}"));

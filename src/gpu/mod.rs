@@ -6,11 +6,13 @@
 pub mod compare;
 mod device;
 pub mod mesh;
+mod plumbing;
 mod renderer;
 pub mod shot;
 mod textures;
 pub mod trace;
 
 pub use device::{Gpu, GpuError};
+pub use plumbing::{bind_group, cover_pipeline};
 pub use renderer::{Effect, Layer, RenderError, Renderer};
 pub use textures::{FORMAT, Textures};

@@ -3,7 +3,6 @@
 use std::sync::{Arc, Mutex, Weak};
 
 use foldhash::HashMap;
-use image::RgbaImage;
 
 use super::{Gpu, GpuError};
 use crate::sprite::{Filter, Sampling, Texels, Wrap};
@@ -12,7 +11,8 @@ use crate::sprite::{Filter, Sampling, Texels, Wrap};
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 pub struct Textures {
-    gpu: Gpu,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
     views: Mutex<HashMap<(u64, bool), Uploaded>>,
     samplers: Mutex<HashMap<Sampling, wgpu::Sampler>>,
 }
@@ -24,7 +24,12 @@ struct Uploaded {
 
 impl Textures {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), views: Mutex::default(), samplers: Mutex::default() }
+        Self::on(&gpu.device, &gpu.queue)
+    }
+
+    /// On a device that is not one of ours: the window's.
+    pub fn on(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self { device: device.clone(), queue: queue.clone(), views: Mutex::default(), samplers: Mutex::default() }
     }
 
     pub fn view(&self, texels: &Arc<Texels>, mipmaps: bool) -> Result<wgpu::TextureView, GpuError> {
@@ -38,11 +43,7 @@ impl Textures {
     }
 
     pub fn sampler(&self, sampling: Sampling) -> wgpu::Sampler {
-        let address = match sampling.wrap {
-            Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
-            Wrap::Repeat => wgpu::AddressMode::Repeat,
-            Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
-        };
+        let address = address_mode(sampling.wrap);
         let (filter, mipmap_filter) = match sampling.filter {
             Filter::Linear if sampling.mipmaps => (wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Linear),
             Filter::Linear => (wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Nearest),
@@ -57,7 +58,7 @@ impl Textures {
             ..Default::default()
         };
         let mut samplers = self.samplers.lock().expect("no holder panics");
-        samplers.entry(sampling).or_insert_with(|| self.gpu.device.create_sampler(&descriptor)).clone()
+        samplers.entry(sampling).or_insert_with(|| self.device.create_sampler(&descriptor)).clone()
     }
 
     /// Frees the copies of pixels that nobody holds any more.
@@ -66,17 +67,15 @@ impl Textures {
     }
 
     fn upload(&self, texels: &Texels, mipmaps: bool) -> Result<wgpu::TextureView, GpuError> {
-        let size_px = texels.size_px();
-        let levels = if mipmaps { size_px.max_element().ilog2() + 1 } else { 1 };
+        let (size_px, limit_px) = (texels.size_px(), self.device.limits().max_texture_dimension_2d);
+        if size_px.max_element() > limit_px {
+            return Err(GpuError::TooLarge { size_px, limit_px });
+        }
+        let smaller = if mipmaps { texels.smaller_levels() } else { Vec::new() };
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        let texture = self.gpu.texture(size_px, levels, FORMAT, usage)?;
-        let mut smaller = None;
-        for mip_level in 0..levels {
-            if mip_level > 0 {
-                smaller = Some(halved(smaller.as_ref().unwrap_or(&texels.image)));
-            }
-            let image = smaller.as_ref().unwrap_or(&texels.image);
-            self.gpu.queue.write_texture(
+        let texture = self.device.create_texture(&descriptor(size_px, smaller.len() as u32 + 1, FORMAT, usage));
+        for (mip_level, image) in (0..).zip([&texels.image].into_iter().chain(&smaller)) {
+            self.queue.write_texture(
                 wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
                 image,
                 wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(image.width() * 4), rows_per_image: None },
@@ -87,11 +86,28 @@ impl Textures {
     }
 }
 
-/// The next mip level as drivers make it: one bilinear tap a texel, with no regard for alpha.
-fn halved(image: &RgbaImage) -> RgbaImage {
-    let (width, height) = ((image.width() / 2).max(1), (image.height() / 2).max(1));
-    RgbaImage::from_fn(width, height, |x, y| {
-        let (u, v) = ((x as f32 + 0.5) / width as f32, (y as f32 + 0.5) / height as f32);
-        image::imageops::sample_bilinear(image, u, v).expect("texel centres lie inside")
-    })
+pub(super) fn address_mode(wrap: Wrap) -> wgpu::AddressMode {
+    match wrap {
+        Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+        Wrap::Repeat => wgpu::AddressMode::Repeat,
+        Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+    }
+}
+
+pub(super) fn descriptor(
+    size_px: glam::UVec2,
+    mip_level_count: u32,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: size_px.x, height: size_px.y, depth_or_array_layers: 1 },
+        mip_level_count,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    }
 }

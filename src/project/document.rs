@@ -137,6 +137,10 @@ impl Document {
         &self.shaders[self.active_shader]
     }
 
+    pub fn has_only_samples(&self) -> bool {
+        self.entries.iter().all(|entry| matches!(*entry.origin, Origin::Sample { .. }))
+    }
+
     /// Makes a shader the active one, with the values that it had if it was open before.
     pub fn open_shader(&mut self, source: ShaderSource) {
         self.active_shader = self.shaders.iter().position(|entry| entry.source == source).unwrap_or_else(|| {
@@ -243,6 +247,11 @@ impl Document {
 }
 
 impl Entry {
+    /// The files that its pixels come from.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.origin.file().into_iter().chain(self.sprite.imported.as_ref().map(|imported| &*imported.page_file))
+    }
+
     /// Takes new pixels and keeps the name and the settings. Without any, it is marked as missing.
     pub fn refresh(&mut self, read: Option<Sprite>) {
         self.is_missing = read.is_none();

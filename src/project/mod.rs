@@ -1,12 +1,22 @@
-//! What the user has open, and the work done on it.
+//! What the user has open, and the work done on it: actions, undo, saving and background jobs.
 
+mod action;
 mod document;
+pub mod draft;
 pub mod file;
+mod history;
+pub mod job;
+pub mod live;
 pub mod load;
+mod opening;
 mod origin;
 pub mod review;
 pub mod sample;
+mod session;
 pub mod solids;
+mod watch;
 
+pub use action::{Action, Edit};
 pub use document::{Document, Entry, ShaderEntry, ShaderSource};
 pub use origin::Origin;
+pub use session::{Event, Problem, Session};

@@ -58,8 +58,6 @@ impl Origin {
 pub struct Reread {
     /// One for each origin, if it is still there. Its name is not yet the entry's.
     pub sprites: Vec<Option<Sprite>>,
-    /// Frames that the files now hold besides.
-    pub added: Vec<(Origin, Sprite)>,
     pub problems: Vec<FileError>,
 }
 
@@ -86,7 +84,6 @@ pub fn reread(origins: &[&Origin], progress: &Progress) -> Reread {
     for (at, (origin, _)) in read.iter().enumerate() {
         places.entry(key(origin)).or_default().push_back(at);
     }
-    let mut taken = vec![false; read.len()];
     for &origin in origins {
         result.sprites.push(match origin {
             Origin::Sample { sample } => sample::sprite(sample).map(|sprite| Sprite::clone(sprite)),
@@ -98,12 +95,8 @@ pub fn reread(origins: &[&Origin], progress: &Progress) -> Reread {
             Origin::File { .. } => places
                 .get_mut(&key(origin))
                 .and_then(|places| if places.len() > 1 { places.pop_front() } else { places.front().copied() })
-                .map(|at| {
-                    taken[at] = true;
-                    read[at].1.clone()
-                }),
+                .map(|at| read[at].1.clone()),
         });
     }
-    result.added = read.into_iter().zip(taken).filter(|(_, taken)| !taken).map(|(read, _)| read).collect();
     result
 }

@@ -89,6 +89,19 @@ impl Texels {
         (max != UVec2::ZERO).then(|| Rect { min, size: max - min })
     }
 
+    /// The mip levels below this one as drivers make them: one bilinear tap a texel, with no regard for alpha.
+    pub fn smaller_levels(&self) -> Vec<RgbaImage> {
+        let halved = |image: &RgbaImage| {
+            let size = (UVec2::from(image.dimensions()) / 2).max(UVec2::ONE);
+            let tap = |x, y| {
+                let uv = (UVec2::new(x, y).as_vec2() + 0.5) / size.as_vec2();
+                image::imageops::sample_bilinear(image, uv.x, uv.y).expect("texel centres lie inside")
+            };
+            (image.dimensions() != (1, 1)).then(|| RgbaImage::from_fn(size.x, size.y, tap))
+        };
+        std::iter::successors(halved(&self.image), halved).collect()
+    }
+
     /// The pixels as an image file holds them: with straight alpha.
     pub fn straight(&self) -> std::borrow::Cow<'_, RgbaImage> {
         if !self.premultiplied {

@@ -109,11 +109,7 @@ pub fn surface(
 
 /// Unlike a sprite's, it has a wrap mode for each axis.
 fn sampler(gpu: &Gpu, surface: &Surface) -> wgpu::Sampler {
-    let [address_mode_u, address_mode_v] = surface.sampler_wrap().map(|wrap| match wrap {
-        Wrap::Repeat => wgpu::AddressMode::Repeat,
-        Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
-        Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
-    });
+    let [address_mode_u, address_mode_v] = surface.sampler_wrap().map(crate::gpu::textures::address_mode);
     let filter =
         if surface.filter == MeshFilter::Nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear };
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {

@@ -1,7 +1,6 @@
 //! Reads a surface's texture as a GPU's sampler does. Every index is wrapped before it is used.
 
 use glam::{DVec2, I64Vec2, UVec2, Vec4, i64vec2, uvec2};
-use image::RgbaImage;
 
 use super::Lookup;
 use crate::mesh::{AtlasUv, MeshFilter, Surface};
@@ -61,7 +60,7 @@ impl Sampler<'_> {
         let largest = &self.surface.read().image;
         let at_level = |level: f32| {
             let image = match (level as usize).checked_sub(1) {
-                Some(smaller) => &self.surface.mips.get_or_init(|| smaller_levels(largest))[smaller],
+                Some(smaller) => &self.surface.mips.get_or_init(|| self.surface.read().smaller_levels())[smaller],
                 None => largest,
             };
             let texel = |at: UVec2| Vec4::from(image[(at.x, at.y)].0.map(f32::from)) / 255.0;
@@ -96,17 +95,4 @@ impl Sampler<'_> {
         };
         uvec2(axis(0), axis(1))
     }
-}
-
-/// Each level is one bilinear tap a texel from the level before, as on the GPU.
-fn smaller_levels(largest: &RgbaImage) -> Vec<RgbaImage> {
-    let halved = |image: &RgbaImage| {
-        let size = (UVec2::from(image.dimensions()) / 2).max(UVec2::ONE);
-        let tap = |x, y| {
-            let uv = (uvec2(x, y).as_vec2() + 0.5) / size.as_vec2();
-            image::imageops::sample_bilinear(image, uv.x, uv.y).expect("texel centres lie inside")
-        };
-        (image.dimensions() != (1, 1)).then(|| RgbaImage::from_fn(size.x, size.y, tap))
-    };
-    std::iter::successors(halved(largest), halved).collect()
 }

@@ -1,0 +1,112 @@
+//! Everything that a user can do to a session. Panels emit these, and tests send the same ones.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::BVec2;
+use image::RgbaImage;
+
+use super::solids::{FenceSetup, MeshSetup};
+use super::{Document, Entry, ShaderSource};
+use crate::atlas::AtlasSettings;
+use crate::atlas::export::ExportOptions;
+use crate::atlas::format::Format;
+use crate::atlas::grid::Grid;
+use crate::shader::Tuning;
+use crate::shader::fix::{Pass, Patch};
+use crate::sprite::Sampling;
+use crate::uv::UvSpan;
+
+/// Sprites are given by their indices in draw order, ascending.
+#[derive(Clone, Debug)]
+pub enum Action {
+    /// Images, folders, atlases, shaders, materials, meshes and fence paths.
+    Open(Vec<PathBuf>),
+    OpenProject(PathBuf),
+    NewProject,
+    OpenSample,
+    Paste(RgbaImage),
+    /// Replaces a loose image by its cells.
+    Cut(usize, Grid),
+    /// Gives the active shader's texture of this name an image file.
+    SetTexture(String, PathBuf),
+    Edit(Edit),
+    Undo,
+    Redo,
+    /// The active shader's text in the editor.
+    SetDraft(String),
+    DiscardDraft,
+    /// To the shader's own file, or as a new one that then becomes the active shader.
+    SaveDraft(Option<PathBuf>),
+    ApplyPatch(Patch),
+    SaveProject(PathBuf),
+    Export(PathBuf, Format, ExportOptions),
+    /// A picture, a script or a mesh that the window has made.
+    WriteFile(PathBuf, Arc<[u8]>),
+    CancelTasks,
+    ClearProblems,
+}
+
+/// A change to the document alone.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Remove(Vec<usize>),
+    /// Puts the sprites ahead of the one at this index.
+    Move(Vec<usize>, usize),
+    SetPackable(Vec<usize>, bool),
+    SetEffect(Vec<usize>, bool),
+    SetBorders(usize, Option<[u32; 4]>),
+    SetAtlas(AtlasSettings),
+    SetSampling(Sampling),
+    SetSpan(UvSpan),
+    SetFlip(BVec2),
+    SetPass(Pass),
+    UseShader(ShaderSource),
+    CloseShader,
+    SetTuning(Tuning),
+    SetFence(FenceSetup),
+    SetMesh(MeshSetup),
+}
+
+impl Edit {
+    pub fn apply(self, document: &mut Document) {
+        let mut each = |indices: &[usize], change: &dyn Fn(&mut Entry)| {
+            let entries = Arc::make_mut(&mut document.entries);
+            indices.iter().for_each(|&at| entries.get_mut(at).into_iter().for_each(change));
+        };
+        match self {
+            Self::SetPackable(indices, packable) => each(&indices, &|entry| entry.packable = packable),
+            Self::SetEffect(indices, has_effect) => each(&indices, &|entry| entry.has_effect = has_effect),
+            Self::SetBorders(index, borders) => {
+                each(&[index], &|entry| Arc::make_mut(&mut entry.sprite).borders_px = borders)
+            }
+            Self::Remove(indices) => document.entries = split(document, &indices).1.into(),
+            Self::Move(indices, before) => {
+                let (moved, mut rest) = split(document, &indices);
+                let at = (before - indices.partition_point(|&index| index < before)).min(rest.len());
+                rest.splice(at..at, moved);
+                document.entries = rest.into();
+            }
+            Self::SetAtlas(atlas) => document.atlas = atlas,
+            Self::SetSampling(sampling) => document.sampling = sampling,
+            Self::SetSpan(span) => document.span = span,
+            Self::SetFlip(flip) => document.flip = flip,
+            Self::SetPass(pass) => document.pass = pass,
+            Self::UseShader(source) => document.open_shader(source),
+            Self::CloseShader if document.shaders.len() == 1 => document.shaders = Document::default().shaders,
+            Self::CloseShader => {
+                document.shaders.remove(document.active_shader);
+                document.active_shader = document.active_shader.saturating_sub(1);
+            }
+            Self::SetTuning(tuning) => document.shaders[document.active_shader].tuning = tuning,
+            Self::SetFence(fence) => document.fence = fence.into(),
+            Self::SetMesh(mesh) => document.mesh = mesh,
+        }
+    }
+}
+
+/// The chosen entries, and the others.
+fn split(document: &Document, indices: &[usize]) -> (Vec<Entry>, Vec<Entry>) {
+    let mut at = 0..;
+    document.entries.iter().cloned().partition(|_| indices.binary_search(&at.next().expect("endless")).is_ok())
+}

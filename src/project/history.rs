@@ -1,0 +1,66 @@
+//! Undo and redo, and whether the document is the one that was last saved.
+
+use std::mem::Discriminant;
+
+use super::{Document, Edit, ShaderSource};
+use crate::shader::fix::Patch;
+
+const MAX_STEPS: usize = 200;
+
+/// What to put back.
+pub enum Step {
+    Document(Box<Document>),
+    Patch(ShaderSource, Patch),
+}
+
+#[derive(Default)]
+pub struct History {
+    /// Each with the revision that it brings back.
+    undo: Vec<(Step, u64)>,
+    redo: Vec<(Step, u64)>,
+    revision: u64,
+    last_revision: u64,
+    saved: u64,
+    /// The kind of edit that is being dragged, all of which is one step.
+    gesture: Option<Discriminant<Edit>>,
+}
+
+impl History {
+    pub fn record(&mut self, step: Step, gesture: Option<Discriminant<Edit>>) {
+        let changes_document = matches!(step, Step::Document(_));
+        if gesture.is_none() || gesture != self.gesture {
+            self.undo.push((step, self.revision));
+            self.undo.drain(..self.undo.len().saturating_sub(MAX_STEPS));
+        }
+        self.gesture = gesture;
+        self.redo.clear();
+        if changes_document {
+            self.last_revision += 1;
+            self.revision = self.last_revision;
+        }
+    }
+
+    pub fn end_gesture(&mut self) {
+        self.gesture = None;
+    }
+
+    pub fn can_go(&self, back: bool) -> bool {
+        !if back { &self.undo } else { &self.redo }.is_empty()
+    }
+
+    /// `take` carries out a step and returns its opposite. A step that cannot be taken is dropped.
+    pub fn go(&mut self, back: bool, take: impl FnOnce(Step) -> Option<Step>) {
+        let (from, to) = if back { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
+        let Some((step, revision)) = from.pop() else { return };
+        to.extend(take(step).map(|opposite| (opposite, self.revision)));
+        (self.revision, self.gesture) = (revision, None);
+    }
+
+    pub fn mark_saved(&mut self) {
+        (self.saved, self.gesture) = (self.revision, None);
+    }
+
+    pub fn is_modified(&self) -> bool {
+        self.saved != self.revision
+    }
+}

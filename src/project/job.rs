@@ -1,0 +1,169 @@
+//! Work off the window's thread: one-off tasks, and workers that only ever answer the latest question.
+
+use std::ops::Deref;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use crate::progress::Progress;
+
+/// Called from any thread when a result is ready to be collected.
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
+
+/// Equal only to itself, so that a question about something large is cheap to compare.
+#[derive(Debug)]
+pub struct Same<T>(pub Arc<T>);
+
+impl<T> Same<T> {
+    pub fn new(value: T) -> Self {
+        Self(Arc::new(value))
+    }
+}
+
+impl<T> Clone for Same<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Same<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Deref for Same<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// A bug in background work ends that piece of work, and not the user's session.
+fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(work)).ok()
+}
+
+/// What a worker does with the question in hand when a newer one comes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Superseded {
+    Cancel,
+    /// For frames of an animation, which would otherwise never show.
+    Finish,
+}
+
+pub struct Worker<Question, Answer> {
+    questions: Sender<(Question, Arc<Progress>)>,
+    answers: Receiver<(Question, Option<Answer>)>,
+    superseded: Superseded,
+    asked: Option<(Question, Arc<Progress>)>,
+    answered: Option<(Question, Answer)>,
+    is_busy: bool,
+}
+
+impl<Question: Clone + PartialEq + Send + 'static, Answer: Send + 'static> Worker<Question, Answer> {
+    /// The thread ends when the worker is dropped.
+    pub fn new(
+        wake: &Wake,
+        superseded: Superseded,
+        mut work: impl FnMut(&Question, &Progress) -> Answer + Send + 'static,
+    ) -> Self {
+        let (questions, waiting) = mpsc::channel::<(Question, Arc<Progress>)>();
+        let (done, answers) = mpsc::channel();
+        let wake = wake.clone();
+        std::thread::spawn(move || {
+            while let Ok(first) = waiting.recv() {
+                let (question, progress) = waiting.try_iter().last().unwrap_or(first);
+                let answer = guarded(|| work(&question, &progress));
+                if !progress.is_cancelled() && done.send((question, answer)).is_ok() {
+                    wake();
+                }
+            }
+        });
+        Self { questions, answers, superseded, asked: None, answered: None, is_busy: false }
+    }
+
+    /// Collects any answer, and asks unless this was the last question too. Returns whether an answer came.
+    pub fn ask(&mut self, question: Question) -> bool {
+        let is_answered = self.collect();
+        if self.asked.as_ref().is_none_or(|(asked, _)| *asked != question) {
+            if self.superseded == Superseded::Cancel {
+                self.cancel();
+            }
+            let asked = self.asked.insert((question, Arc::default()));
+            self.is_busy = self.questions.send(asked.clone()).is_ok();
+        }
+        is_answered
+    }
+
+    fn collect(&mut self) -> bool {
+        let Some((question, answer)) = self.answers.try_iter().last() else { return false };
+        self.is_busy &= self.asked.as_ref().is_some_and(|(asked, _)| *asked != question);
+        self.answered = answer.map(|answer| (question, answer));
+        true
+    }
+
+    /// The last answer, which may be to an earlier question.
+    pub fn latest(&self) -> Option<&(Question, Answer)> {
+        self.answered.as_ref()
+    }
+
+    /// The answer to the last question, once it has come.
+    pub fn current(&self) -> Option<&Answer> {
+        let (question, answer) = self.answered.as_ref()?;
+        self.asked.as_ref().is_some_and(|(asked, _)| asked == question).then_some(answer)
+    }
+
+    /// How far it is with the last question, while it is at work.
+    pub fn progress(&self) -> Option<&Progress> {
+        self.asked.as_ref().filter(|_| self.is_busy).map(|(_, progress)| &**progress)
+    }
+
+    /// Gives up the last question. It is not asked again until another has been, or after [`Self::retry`].
+    pub fn cancel(&mut self) {
+        self.asked.iter().for_each(|(_, progress)| progress.cancel());
+        self.is_busy = false;
+    }
+
+    pub fn retry(&mut self) {
+        self.asked = None;
+    }
+}
+
+impl<Question, Answer> Drop for Worker<Question, Answer> {
+    fn drop(&mut self) {
+        self.asked.iter().for_each(|(_, progress)| progress.cancel());
+    }
+}
+
+/// One piece of work on a thread of its own. Dropping it cancels it.
+pub struct Task<T> {
+    pub label: String,
+    pub progress: Arc<Progress>,
+    result: Receiver<Option<T>>,
+}
+
+impl<T: Send + 'static> Task<T> {
+    pub fn spawn(wake: &Wake, label: impl Into<String>, work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+        let (done, result) = mpsc::channel();
+        let (wake, progress) = (wake.clone(), Arc::<Progress>::default());
+        let shared = progress.clone();
+        std::thread::spawn(move || {
+            _ = done.send(guarded(|| work(&shared)));
+            wake();
+        });
+        Self { label: label.into(), progress, result }
+    }
+
+    /// Nothing while it runs; then its result, unless it failed on a bug.
+    pub fn poll(&self) -> Option<Option<T>> {
+        self.result.try_recv().ok()
+    }
+}
+
+impl<T> Drop for Task<T> {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}

@@ -1,0 +1,137 @@
+//! One frame of the three pictures, with what the raw one reads.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use image::{Rgba, RgbaImage};
+
+use super::Compiled;
+use crate::check::pictures::{Runnable, View};
+use crate::check::{self, Match};
+use crate::gpu::RenderError;
+use crate::gpu::shot::{Pose, Shot, Subject, Way};
+use crate::gpu::trace::{Lit, Read};
+use crate::progress::Progress;
+use crate::project::job::Same;
+use crate::shader::{Instruments, Location, Tuning};
+use crate::sprite::Texels;
+use crate::uv::Rect;
+
+/// The side of the largest picture of lit texels. A larger area is shown more coarsely.
+const LIT_SIDE_PX: u32 = 512;
+
+#[derive(Clone, PartialEq)]
+pub struct Question {
+    pub compiled: Same<Compiled>,
+    pub subject: Same<Subject>,
+    pub tuning: Tuning,
+    pub time: f32,
+    pub pose: Pose,
+    /// Which picture's reads are traced, if any.
+    pub traced: Option<View>,
+    /// The pinned pixel, as 0..1 across the picture.
+    pub pin: Option<Vec2>,
+}
+
+impl Question {
+    pub fn shot(&self) -> Shot<'_> {
+        Shot { subject: &self.subject, tuning: &self.tuning, time: self.time, pose: self.pose }
+    }
+}
+
+pub struct Preview {
+    /// In the order of [`View::ALL`]. The last is missing if the shader cannot be patched.
+    pub pictures: [Option<(Arc<Texels>, Match)>; 3],
+    pub lit: Option<LitTexels>,
+    /// What the pinned pixel reads, each with its line and the texture's name if that is not the sprite's.
+    pub reads: Vec<(Read, Option<Location>, Option<String>)>,
+}
+
+/// The texels that a picture reads, as a layer for the page view.
+pub struct LitTexels {
+    /// Green where they are the sprite's own, and red where they are not.
+    pub layer: Arc<Texels>,
+    pub area_px: Rect,
+    pub strays: usize,
+}
+
+/// Keeps what is the same from one frame to the next.
+#[derive(Default)]
+pub struct Painter {
+    traced: Option<(Same<Compiled>, View, Runnable)>,
+    comparable: Option<(Same<Subject>, Subject)>,
+}
+
+impl Painter {
+    pub fn paint(&mut self, question: &Question, progress: &Progress) -> Result<Preview, RenderError> {
+        let Compiled { renderer, original, patched, .. } = &*question.compiled;
+        renderer.drop_unused();
+        let (shot, is_packed) = (question.shot(), question.subject.packed.is_some());
+        let patched = if is_packed { patched.as_ref().ok().map(|(_, patched)| patched) } else { Some(original) };
+        self.comparable.take_if(|(subject, _)| *subject != question.subject);
+        let (_, comparable) = self
+            .comparable
+            .get_or_insert_with(|| (question.subject.clone(), Subject::clone(&question.subject).comparable()));
+        let alone = original.picture(renderer, &shot, Way::Alone)?;
+        let in_atlas = |runnable: &Runnable| -> Result<_, RenderError> {
+            if !is_packed {
+                return Ok((alone.clone(), Match::Same));
+            }
+            let picture = runnable.picture(renderer, &shot, Way::Packed)?;
+            let matches = check::survey(
+                renderer,
+                &original.passes,
+                &runnable.passes,
+                &[Shot { subject: comparable, ..shot }],
+                progress,
+            )?;
+            Ok((picture, matches[0]))
+        };
+        let pictures =
+            [Some((alone.clone(), Match::Same)), Some(in_atlas(original)?), patched.map(in_atlas).transpose()?];
+        let mut preview = Preview { pictures, lit: None, reads: Vec::new() };
+
+        let Some(view) = question.traced.filter(|_| renderer.gpu.can_trace()) else { return Ok(preview) };
+        let runnable = patched.filter(|_| view == View::Normalized).unwrap_or(original);
+        self.traced.take_if(|(compiled, traced, _)| *compiled != question.compiled || *traced != view);
+        if self.traced.is_none() {
+            let instruments = Instruments { trace: true, ..runnable.passes[0].program.instruments };
+            let traced = Runnable::new(renderer, runnable.shader.clone(), &question.compiled.tuning, instruments)?;
+            self.traced = Some((question.compiled.clone(), view, traced));
+        }
+        let (.., traced) = self.traced.as_ref().expect("just made");
+        let at_most_once = Shot { pose: Pose { zoom: shot.pose.zoom.min(1.0), ..shot.pose }, ..shot };
+        let lit: Vec<Lit> = traced
+            .passes
+            .iter()
+            .map(|pass| renderer.lit(pass, &at_most_once, Way::Packed))
+            .collect::<Result<_, _>>()?;
+        preview.lit = lit_texels(&lit, shot.subject.frame(Way::Packed).0.on_page());
+        for (pass, pin) in traced.passes.iter().zip(question.pin.into_iter().cycle()) {
+            let pixel = (pin * shot.size_px().as_vec2()).as_uvec2().min(shot.size_px() - 1);
+            let reads = renderer.reads(pass, &shot, Way::Packed, Rect { min: pixel, size: UVec2::ONE }, 1)?;
+            preview.reads.extend(reads.into_iter().flat_map(|(_, reads)| reads).map(|read| {
+                let texture = read.sampler.checked_sub(1).map(|extra| pass.program.textures[extra].name.clone());
+                (read, traced.shader.sources.locate(pass.program.flow.sites[read.site]), texture)
+            }));
+        }
+        Ok(preview)
+    }
+}
+
+fn lit_texels(passes: &[Lit], own: Rect) -> Option<LitTexels> {
+    let texels: Vec<UVec2> = passes.iter().flat_map(Lit::texels).collect();
+    let (min, max) = texels.iter().map(|&at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    let step = (max - min + 1).max_element().div_ceil(LIT_SIDE_PX);
+    let size = (max - min) / step + 1;
+    let (mut layer, mut strays) = (RgbaImage::new(size.x, size.y), 0);
+    for at in texels {
+        let cell = &mut layer[((at - min) / step).into()];
+        if !own.contains(at.as_vec2()) {
+            (*cell, strays) = (Rgba([255, 30, 30, 150]), strays + 1);
+        } else if cell[3] == 0 {
+            *cell = Rgba([60, 255, 140, 70]);
+        }
+    }
+    Some(LitTexels { layer: Texels::new(layer), area_px: Rect { min, size: size * step }, strays })
+}

@@ -1,0 +1,103 @@
+//! Sorts dropped paths by kind and reads them, away from the window's thread.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::{Document, Origin, ShaderSource, load};
+use crate::disk::{self, FileError};
+use crate::mesh::{self, fence};
+use crate::progress::Progress;
+use crate::shader;
+use crate::shader::dialect::material::{self, Material};
+use crate::sprite::{MAX_DECODED_BYTES, MAX_SPRITES, Sprite};
+
+#[derive(Default)]
+pub struct Opened {
+    pub sprites: Vec<(Origin, Sprite)>,
+    pub shaders: Vec<PathBuf>,
+    pub materials: Vec<Material>,
+    pub mesh: Option<PathBuf>,
+    pub fence: Option<Vec<DVec3>>,
+    pub problems: Vec<FileError>,
+    pub warnings: Vec<FileError>,
+}
+
+pub fn read(paths: &[PathBuf], progress: &Progress) -> Opened {
+    let mut opened = Opened::default();
+    let paths: Vec<PathBuf> =
+        paths.iter().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())).collect();
+    let is_mesh = |path: &Path| mesh::EXTENSIONS.contains(&&*disk::extension(path)) && !path.is_dir();
+    opened.mesh = paths.iter().find(|path| is_mesh(path)).cloned();
+    let mut images = Vec::new();
+    for path in paths {
+        let read = match () {
+            () if path.is_dir() => {
+                let found = load::find(std::slice::from_ref(&path), shader::is_shader, &mut Vec::new()).into_iter();
+                opened.shaders.extend(
+                    found.map(|found| found.path).filter(|file| shader::why_not_for_sprites(&path, file).is_none()),
+                );
+                images.push(path);
+                Ok(())
+            }
+            // What comes with a mesh is its materials, buffers and textures, which it reads itself.
+            () if opened.mesh.is_some() => Ok(()),
+            () if shader::is_shader(&path) => disk::read(&path, disk::MIB).map(|_| opened.shaders.push(path)),
+            () if material::is_material(&path) => material::read(&path).map(|material| opened.materials.push(material)),
+            () if ["csv", "tsv"].contains(&&*disk::extension(&path)) => {
+                fence::read_path(&path).map(|points| opened.fence = Some(points))
+            }
+            () => {
+                images.push(path);
+                Ok(())
+            }
+        };
+        opened.problems.extend(read.err());
+    }
+    let loaded = load::sprites(&images, progress);
+    if let Some(folder) =
+        images.first().filter(|_| loaded.sprites.is_empty() && loaded.problems.is_empty() && opened.shaders.is_empty())
+    {
+        opened.problems.push(FileError::new(folder, rust_i18n::t!("there are no images, atlases or shaders in it")));
+    }
+    opened.sprites = loaded.sprites.into_iter().map(|sprite| (Origin::of(&sprite, None), sprite)).collect();
+    opened.problems.extend(loaded.problems);
+    opened.warnings = loaded.warnings;
+    opened
+}
+
+impl Opened {
+    /// Returns the problems. The user's first sprites take the place of the samples.
+    pub fn add_to(mut self, document: &mut Document) -> Vec<FileError> {
+        let open = document.entries.iter().map(|entry| &*entry.sprite);
+        let all = || open.clone().chain(self.sprites.iter().map(|(_, sprite)| sprite));
+        if let Some((_, first)) = self.sprites.first() {
+            if all().count() > MAX_SPRITES
+                || all().map(|sprite| sprite.texels.image.len() as u64).sum::<u64>() > MAX_DECODED_BYTES
+            {
+                let cause =
+                    rust_i18n::t!("with what is open, this is past the limit of 100,000 sprites or 8 GiB decoded");
+                self.problems.push(FileError::new(first.file.clone().unwrap_or_default(), cause));
+            } else {
+                if document.has_only_samples() {
+                    document.entries = Arc::default();
+                }
+                document.add(self.sprites);
+            }
+        }
+        for path in self.shaders.iter().chain(self.shaders.first()) {
+            document.open_shader(ShaderSource::File(path.clone()));
+        }
+        for Material { effect, tuning } in self.materials {
+            effect.into_iter().for_each(|path| document.open_shader(ShaderSource::File(path)));
+            document.shaders[document.active_shader].tuning.merge(tuning);
+        }
+        document.mesh.file = self.mesh.or(document.mesh.file.take());
+        if let Some(points) = self.fence {
+            let path = &mut Arc::make_mut(&mut document.fence).path;
+            (path.points, path.closed) = (points, false);
+        }
+        self.problems
+    }
+}

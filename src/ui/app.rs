@@ -1,0 +1,451 @@
+//! The application: it gathers input, lets the panels draw, and passes what they ask for to the session.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Ui, ViewportCommand};
+use rust_i18n::t;
+use serde::{Deserialize, Serialize};
+
+use super::command::Command;
+use super::dialogs::{self, Dialog, Unsaved};
+use super::fence::FenceWorkspace;
+use super::files::{self, Files, Purpose};
+use super::mesh::MeshWorkspace;
+use super::sprites::SpritesWorkspace;
+use super::status::StatusBar;
+use super::view::ViewSettings;
+use super::widgets::{self, Choice};
+use super::{bridge, menu, theme};
+use crate::project::job::Wake;
+use crate::project::live::{Compiler, Packer};
+use crate::project::{Action, Edit, Event, Session, ShaderSource, file};
+
+const MAX_RECENT: usize = 10;
+/// In the state folder: the document as it was when the window was last closed.
+const LAST_STATE: &str = "last.uvscope";
+
+/// How the application is started.
+#[derive(Default)]
+pub struct Start {
+    pub paths: Vec<PathBuf>,
+    /// Where the last state is kept. Without one, nothing is.
+    pub state_folder: Option<PathBuf>,
+    pub uses_system_dialogs: bool,
+    /// The system's, such as `zh-CN`.
+    pub locale: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Workspace {
+    #[default]
+    Sprites,
+    Fence,
+    Mesh,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Language {
+    #[default]
+    System,
+    English,
+    Chinese,
+}
+
+impl Choice for Language {
+    const ALL: &[Self] = &[Self::System, Self::English, Self::Chinese];
+
+    fn title(self) -> String {
+        match self {
+            Self::System => t!("System language").into(),
+            Self::English => "English".into(),
+            Self::Chinese => "简体中文".into(),
+        }
+    }
+}
+
+/// What is remembered between runs, besides the document.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    pub workspace: Workspace,
+    pub language: Language,
+    pub view: ViewSettings,
+    pub recent: Vec<PathBuf>,
+    /// The project that was open, which is then opened again instead of the last state.
+    project: Option<PathBuf>,
+}
+
+/// What the panels ask for during a frame.
+#[derive(Default)]
+pub struct Outbox {
+    pub actions: Vec<Action>,
+    pub commands: Vec<Command>,
+    pub file: Option<Purpose>,
+    pub dialog: Option<Dialog>,
+}
+
+impl Outbox {
+    pub fn edit(&mut self, edit: Edit) {
+        self.actions.push(Action::Edit(edit));
+    }
+}
+
+/// What a workspace draws from.
+pub struct Shared<'a> {
+    pub session: &'a Session,
+    pub packer: &'a Packer,
+    /// Keeps the document's active shader compiled.
+    pub compiler: &'a mut Compiler,
+    pub view: &'a mut ViewSettings,
+    pub out: &'a mut Outbox,
+}
+
+/// Something that would lose unsaved work, and waits for the user's word.
+enum Leaving {
+    Quit,
+    For(Action),
+}
+
+pub struct App {
+    pub session: Session,
+    pub preferences: Preferences,
+    packer: Packer,
+    compiler: Compiler,
+    sprites: SpritesWorkspace,
+    fence: FenceWorkspace,
+    mesh: MeshWorkspace,
+    files: Files,
+    dialog: Option<Dialog>,
+    status: StatusBar,
+    leaving: Option<Leaving>,
+    may_quit: bool,
+    state_folder: Option<PathBuf>,
+    is_system_chinese: bool,
+    adapter: String,
+    title: String,
+    /// The window's time at the last frame, if the clock was running then.
+    ticked_s: Option<f64>,
+}
+
+impl App {
+    pub fn new(creation: &eframe::CreationContext, start: Start) -> Self {
+        let context = creation.egui_ctx.clone();
+        theme::install(&context);
+        let state = creation.wgpu_render_state.as_ref().expect("eframe runs on wgpu");
+        bridge::install(state);
+        let wake: Wake = Arc::new(move || context.request_repaint());
+        let mut app = Self {
+            preferences: creation
+                .storage
+                .and_then(|storage| eframe::get_value(storage, eframe::APP_KEY))
+                .unwrap_or_default(),
+            packer: Packer::new(&wake),
+            compiler: Compiler::new(&wake),
+            sprites: SpritesWorkspace::new(&wake),
+            fence: FenceWorkspace::new(&wake),
+            mesh: MeshWorkspace::new(&wake),
+            session: Session::new(wake),
+            files: Files::new(start.uses_system_dialogs),
+            dialog: None,
+            status: StatusBar::default(),
+            leaving: None,
+            may_quit: false,
+            state_folder: start.state_folder,
+            is_system_chinese: start.locale.is_some_and(|locale| locale.starts_with("zh")),
+            adapter: state.adapter.get_info().name,
+            title: String::new(),
+            ticked_s: None,
+        };
+        app.use_language();
+        let project = app.preferences.project.clone().filter(|path| path.is_file());
+        let last = app.state_folder.as_ref().map(|folder| folder.join(LAST_STATE)).filter(|path| path.is_file());
+        if !start.paths.is_empty() {
+            app.preferences.workspace = Workspace::Sprites;
+            app.act(Action::Open(start.paths));
+            app.session.start_from_here();
+        } else if let Some(path) = project.clone().or(last) {
+            app.session.open_project(path, project);
+        }
+        app
+    }
+
+    /// Whether any background work is still under way.
+    pub fn is_busy(&self) -> bool {
+        let workspace = match self.preferences.workspace {
+            Workspace::Sprites => self.sprites.is_busy(),
+            Workspace::Fence => self.fence.is_busy(),
+            Workspace::Mesh => self.mesh.is_busy(),
+        };
+        workspace || self.session.task().is_some() || self.packer.progress().is_some() || self.compiler.is_busy()
+    }
+
+    /// Passes an action to the session, after asking if it would lose work.
+    pub fn act(&mut self, action: Action) {
+        match action {
+            Action::Open(ref paths) if let Some(project) = paths.iter().find(|path| file::is_project(path)) => {
+                self.act(Action::OpenProject(std::path::absolute(project).unwrap_or_else(|_| project.clone())));
+                let others: Vec<PathBuf> = paths.iter().filter(|path| !file::is_project(path)).cloned().collect();
+                if !others.is_empty() && self.leaving.is_none() {
+                    self.act(Action::Open(others));
+                }
+            }
+            Action::OpenProject(_) | Action::NewProject | Action::OpenSample if self.session.has_unsaved_work() => {
+                self.leaving = Some(Leaving::For(action))
+            }
+            action => {
+                if let Action::Open(paths) = &action {
+                    paths
+                        .iter()
+                        .take(3)
+                        .filter_map(|path| std::path::absolute(path).ok())
+                        .for_each(|path| self.remember(path));
+                }
+                self.session.apply(action);
+            }
+        }
+    }
+
+    fn remember(&mut self, path: PathBuf) {
+        let recent = &mut self.preferences.recent;
+        recent.retain(|other| *other != path);
+        recent.insert(0, path);
+        recent.truncate(MAX_RECENT);
+    }
+
+    fn use_language(&self) {
+        let is_chinese = self.preferences.language == Language::Chinese
+            || self.preferences.language == Language::System && self.is_system_chinese;
+        let locale = if is_chinese { "zh-CN" } else { "en" };
+        if &*rust_i18n::locale() != locale {
+            rust_i18n::set_locale(locale);
+        }
+    }
+
+    fn run(&mut self, command: Command, ui: &Ui, out: &mut Outbox) {
+        let document = &self.session.document;
+        match command {
+            Command::Open => out.file = Some(Purpose::Open),
+            Command::OpenFolder => out.file = Some(Purpose::OpenFolder),
+            Command::OpenPath => self.files.ask_typed(Purpose::Open),
+            Command::NewProject => out.actions.push(Action::NewProject),
+            Command::OpenSample => out.actions.push(Action::OpenSample),
+            Command::Save if self.session.drafts.contains_key(&document.shader().source) => {
+                super::sprites::save_shader(&document.shader().source, out)
+            }
+            Command::Save if let Some(path) = &self.session.path => out.actions.push(Action::SaveProject(path.clone())),
+            Command::Save | Command::SaveAs => out.file = Some(Purpose::SaveProject),
+            Command::Export => {
+                out.dialog = Some(Dialog::Export {
+                    format: Default::default(),
+                    options: document.export_options(),
+                    sprites: document.packable_sprites().len(),
+                })
+            }
+            Command::Quit => ui.send_viewport_cmd(ViewportCommand::Close),
+            Command::Undo => out.actions.push(Action::Undo),
+            Command::Redo => out.actions.push(Action::Redo),
+            Command::ToggleAtlas => {
+                let mut atlas = document.atlas.clone();
+                atlas.dynamic.enabled ^= true;
+                out.edit(Edit::SetAtlas(atlas));
+            }
+            Command::Sprites => self.preferences.workspace = Workspace::Sprites,
+            Command::Fence => self.preferences.workspace = Workspace::Fence,
+            Command::Mesh => self.preferences.workspace = Workspace::Mesh,
+            Command::PlayPause => self.preferences.view.clock.is_playing ^= true,
+            Command::NextOverlay => self.preferences.view.overlay = self.preferences.view.overlay.next(),
+            Command::Shortcuts => out.dialog = Some(Dialog::Shortcuts),
+            Command::About => out.dialog = Some(Dialog::About { adapter: self.adapter.clone() }),
+            Command::ShowFix => {
+                self.preferences.workspace = Workspace::Sprites;
+                self.sprites.run(command, document, out);
+            }
+            command => match self.preferences.workspace {
+                Workspace::Sprites => self.sprites.run(command, document, out),
+                Workspace::Fence => self.fence.run(command, document, out),
+                Workspace::Mesh => self.mesh.run(command, document, out),
+            },
+        }
+    }
+
+    /// Drops, pastes and shortcuts.
+    fn take_input(&mut self, ui: &Ui, out: &mut Outbox) {
+        let dropped: Vec<PathBuf> =
+            ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
+        out.actions.extend((!dropped.is_empty()).then_some(Action::Open(dropped)));
+        if self.dialog.is_some() || self.leaving.is_some() || self.files.is_asking() {
+            return;
+        }
+        out.commands.extend(Command::pressed(ui));
+        let is_typing = ui.text_edit_focused();
+        ui.input(|input| {
+            for event in input.events.iter().filter(|_| !is_typing) {
+                match event {
+                    egui::Event::Paste(text) => {
+                        let paths: Vec<PathBuf> =
+                            files::paths_in(text).into_iter().filter(|path| path.exists()).collect();
+                        self.status.message =
+                            paths.is_empty().then(|| t!("The clipboard holds no image, and no path of a file").into());
+                        out.actions.extend((!paths.is_empty()).then_some(Action::Open(paths)));
+                    }
+                    egui::Event::PasteImage(pasted) => {
+                        let bytes = pasted.pixels().iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
+                        out.actions.extend(
+                            image::RgbaImage::from_raw(pasted.width() as u32, pasted.height() as u32, bytes)
+                                .map(Action::Paste),
+                        );
+                    }
+                    _ => {}
+                }
+            }
+        });
+    }
+
+    fn take_events(&mut self) {
+        for event in std::mem::take(&mut self.session.events) {
+            match event {
+                Event::SpritesOpened { first } => self.sprites.select(first),
+                Event::ShaderOpened if self.preferences.workspace == Workspace::Mesh => {
+                    self.preferences.workspace = Workspace::Sprites
+                }
+                Event::ShaderOpened => {}
+                Event::MeshOpened => self.preferences.workspace = Workspace::Mesh,
+                Event::FenceOpened => self.preferences.workspace = Workspace::Fence,
+                Event::ProjectUsed(path) => self.remember(path),
+                Event::Said(message) => self.status.message = Some(message),
+            }
+        }
+    }
+
+    /// The question before unsaved work is lost. Saving comes back here until nothing is left unsaved.
+    fn ask_before_leaving(&mut self, ui: &Ui, out: &mut Outbox) {
+        if ui.input(|input| input.viewport().close_requested()) && !self.may_quit && self.session.has_unsaved_work() {
+            ui.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.leaving = Some(Leaving::Quit);
+        }
+        if self.leaving.is_none() || self.files.is_asking() {
+            return;
+        }
+        let drafts: Vec<ShaderSource> = self.session.drafts.keys().cloned().collect();
+        let project = self.session.history.is_modified().then(|| self.project_name());
+        let names: Vec<String> = drafts.iter().map(ShaderSource::title).chain(project).collect();
+        match if self.session.has_unsaved_work() { dialogs::unsaved(ui, &names) } else { Some(Unsaved::Discard) } {
+            None => {}
+            Some(Unsaved::Cancel) => self.leaving = None,
+            Some(Unsaved::Save) => {
+                drafts.into_iter().take(1).for_each(|source| self.session.apply(Action::Edit(Edit::UseShader(source))));
+                self.run(Command::Save, ui, out);
+            }
+            Some(Unsaved::Discard) => match self.leaving.take() {
+                Some(Leaving::For(action)) => self.session.apply(action),
+                _ => {
+                    self.may_quit = true;
+                    ui.send_viewport_cmd(ViewportCommand::Close);
+                }
+            },
+        }
+    }
+
+    fn project_name(&self) -> String {
+        self.session
+            .path
+            .as_ref()
+            .and_then(|path| path.file_name())
+            .map_or_else(|| t!("Untitled project").into(), |name| name.to_string_lossy().into())
+    }
+
+    fn show_title(&mut self, ui: &Ui) {
+        let title =
+            format!("{}{} – uvscope", self.project_name(), if self.session.has_unsaved_work() { " •" } else { "" });
+        if title != self.title {
+            ui.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn tick(&mut self, ui: &Ui) {
+        let (clock, now) = (&mut self.preferences.view.clock, ui.input(|input| input.time));
+        // Nothing repaints under a shader that ignores time, and the clock should not leap after that.
+        clock.seconds += self.ticked_s.filter(|_| clock.is_playing).map_or(0.0, |last| (now - last).min(0.25));
+        self.ticked_s = clock.is_playing.then_some(now);
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let mut out = Outbox::default();
+        self.use_language();
+        self.tick(ui);
+        self.take_input(ui, &mut out);
+        self.session.poll([self.compiler.files(), self.mesh.files()].concat());
+        self.take_events();
+        self.packer.update(&self.session.document);
+        self.compiler.update(&self.session, self.session.document.shader(), self.sprites.emulates_mediump());
+
+        let (packed, draw_calls) = (self.packer.packed(), self.sprites.draw_calls(&self.packer, &self.compiler));
+        egui::Panel::top("menu").show(ui, |ui| {
+            menu::show(ui, &self.session, &mut self.preferences, packed.map(|packed| &**packed), draw_calls, &mut out)
+        });
+        self.status.show(ui, &self.session, self.packer.progress(), &mut out);
+        let shared = Shared {
+            session: &self.session,
+            packer: &self.packer,
+            compiler: &mut self.compiler,
+            view: &mut self.preferences.view,
+            out: &mut out,
+        };
+        match self.preferences.workspace {
+            Workspace::Sprites => self.sprites.show(ui, shared),
+            Workspace::Fence => self.fence.show(ui, shared),
+            Workspace::Mesh => self.mesh.show(ui, shared),
+        }
+        show_drop_target(ui);
+        self.dialog.take_if(|dialog| !dialog.show(ui, &mut out));
+        out.actions.extend(self.files.show(ui));
+        self.ask_before_leaving(ui, &mut out);
+
+        let is_changing =
+            !out.commands.is_empty() || !out.actions.is_empty() || out.file.is_some() || out.dialog.is_some();
+        for command in std::mem::take(&mut out.commands) {
+            self.run(command, ui, &mut out);
+        }
+        out.actions.into_iter().for_each(|action| self.act(action));
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.session.history.end_gesture();
+        }
+        self.dialog = out.dialog.or(self.dialog.take());
+        out.file.into_iter().for_each(|purpose| self.files.ask(purpose, &self.session.wake));
+        self.show_title(ui);
+        if is_changing {
+            ui.request_repaint();
+        }
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.preferences.project = self.session.path.clone();
+        eframe::set_value(storage, eframe::APP_KEY, &self.preferences);
+        // While the last state is still being read, the document is not yet the user's.
+        if let Some(folder) = self.state_folder.as_ref().filter(|_| self.session.task().is_none()) {
+            let written = file::save(&self.session.document, &folder.join(LAST_STATE));
+            self.session.report(written.err(), true);
+        }
+    }
+}
+
+fn show_drop_target(ui: &Ui) {
+    if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+        let (painter, rect) = (
+            ui.layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("drop"))),
+            ui.content_rect(),
+        );
+        painter.rect(
+            rect.shrink(6.0),
+            8.0,
+            egui::Color32::from_black_alpha(120),
+            (3.0, theme::palette(ui).accent),
+            egui::StrokeKind::Inside,
+        );
+        widgets::tag(&painter, rect.center(), egui::Align2::CENTER_CENTER, t!("Drop to open"), theme::CURSOR);
+    }
+}

@@ -1,0 +1,216 @@
+//! The small windows that ask or tell one thing.
+
+use egui::{Ui, vec2};
+use glam::UVec2;
+use rust_i18n::t;
+
+use super::app::Outbox;
+use super::command::{Command, FLIP_KEY};
+use super::files::Purpose;
+use super::sprites::atlas_settings;
+use super::widgets::{self, Choice};
+use crate::atlas::export::ExportOptions;
+use crate::atlas::format::Format;
+use crate::atlas::grid::Grid;
+use crate::project::Action;
+use crate::sprite::MAX_SIDE_PX;
+
+pub enum Dialog {
+    Shortcuts,
+    About { adapter: String },
+    Export { format: Format, options: ExportOptions, sprites: usize },
+    Cut { index: usize, grid: Grid, sheet_px: UVec2 },
+}
+
+impl Choice for Format {
+    const ALL: &[Self] = &Format::ALL;
+
+    fn title(self) -> String {
+        match self {
+            Self::JsonHash => "JSON hash (PixiJS, Phaser)",
+            Self::JsonArray => "JSON array",
+            Self::Phaser3 => "Phaser 3 multi-atlas",
+            Self::Plist => "plist (Cocos)",
+            Self::Libgdx => "libGDX, Spine",
+            Self::Starling => "Starling XML",
+        }
+        .into()
+    }
+}
+
+impl Dialog {
+    /// Returns whether it stays open.
+    pub fn show(&mut self, ui: &Ui, out: &mut Outbox) -> bool {
+        let modal = egui::Modal::new(egui::Id::unique("dialog")).show(ui, |ui| {
+            let confirm = match self {
+                Self::Shortcuts => shortcuts(ui),
+                Self::About { adapter } => about(ui, adapter),
+                Self::Export { format, options, sprites } => export(ui, format, options, *sprites),
+                Self::Cut { grid, sheet_px, .. } => cut(ui, grid, *sheet_px),
+            };
+            ui.add_space(6.0);
+            let buttons = ui.horizontal(|ui| {
+                let is_confirmed =
+                    confirm.as_ref().is_some_and(|verb| widgets::button(ui, verb, &t!("Go ahead with these settings")));
+                match self {
+                    Self::Export { format, options, .. } if is_confirmed => {
+                        out.file = Some(Purpose::Export(*format, *options))
+                    }
+                    Self::Cut { index, grid, .. } if is_confirmed => out.actions.push(Action::Cut(*index, *grid)),
+                    _ => {}
+                }
+                widgets::button(
+                    ui,
+                    &if confirm.is_some() { t!("Cancel") } else { t!("Close") },
+                    &t!("Close this and change nothing"),
+                ) || is_confirmed
+            });
+            buttons.inner
+        });
+        !(modal.inner || modal.should_close())
+    }
+}
+
+/// Each of these returns the word on the button that confirms it, if it has one.
+fn shortcuts(ui: &mut Ui) -> Option<String> {
+    widgets::heading(ui, &t!("Shortcuts"));
+    let keys = Command::ALL
+        .into_iter()
+        .filter_map(|command| Some((command.shortcut_text(ui)?, command.label().trim_end_matches('…').to_owned())));
+    let others = [
+        (t!("Hold %{key}", key = FLIP_KEY.name()), t!("Flip to the sprite alone")),
+        (t!("Wheel"), t!("Zoom at the cursor")),
+        (t!("Drag"), t!("Pan, or orbit in 3D")),
+        (t!("Click"), t!("Pin a pixel, or select")),
+        (t!("Right click"), t!("Save or copy a picture")),
+        (
+            ui.format_shortcut(&egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, egui::Key::V)).into(),
+            t!("Paste an image or paths"),
+        ),
+    ];
+    let rows: Vec<(String, String)> = keys.chain(others.map(|(keys, what)| (keys.into(), what.into()))).collect();
+    ui.horizontal_top(|ui| {
+        for (column, rows) in rows.chunks(rows.len().div_ceil(2)).enumerate() {
+            egui::Grid::new(column).striped(true).spacing(vec2(16.0, 3.0)).show(ui, |ui| {
+                for (keys, what) in rows {
+                    ui.strong(keys);
+                    ui.label(what);
+                    ui.end_row();
+                }
+            });
+            ui.add_space(16.0);
+        }
+    });
+    None
+}
+
+fn about(ui: &mut Ui, adapter: &str) -> Option<String> {
+    ui.set_width(560.0);
+    widgets::heading(ui, concat!("uvscope ", env!("CARGO_PKG_VERSION")));
+    ui.label(t!("Finds, explains and fixes shaders that break once a sprite is packed into an atlas."));
+    ui.label(t!("Licensed under MIT or Apache-2.0, as you prefer."));
+    ui.weak(t!("Drawing on %{adapter}", adapter = adapter));
+    widgets::section(ui, "notices", &t!("Third-party notices"), false, |ui| {
+        let lines: Vec<&str> = include_str!("../../THIRD-PARTY-NOTICES.md").lines().collect();
+        egui::ScrollArea::both().max_height(280.0).auto_shrink([false, true]).show_rows(
+            ui,
+            ui.text_style_height(&egui::TextStyle::Monospace),
+            lines.len(),
+            |ui, rows| {
+                lines[rows]
+                    .iter()
+                    .for_each(|line| _ = ui.add(egui::Label::new(egui::RichText::new(*line).monospace()).extend()));
+            },
+        );
+    });
+    None
+}
+
+fn export(ui: &mut Ui, format: &mut Format, options: &mut ExportOptions, sprites: usize) -> Option<String> {
+    ui.set_width(340.0);
+    widgets::heading(ui, &t!("Export atlas"));
+    ui.weak(t!("Packable sprites: %{count}", count = sprites));
+    widgets::form(ui, "format", |ui| {
+        widgets::choice_row(ui, &t!("Format"), &t!("The kind of descriptor that your engine reads"), format)
+    });
+    ui.separator();
+    atlas_settings::static_options(ui, &mut options.packing);
+    widgets::check(
+        ui,
+        &t!("Leave out file extensions"),
+        &t!("Write \"hero.png\" as \"hero\""),
+        &mut options.strip_extensions,
+    );
+    widgets::check(ui, &t!("One page only"), &t!("Fail instead of starting a second page"), &mut options.single_page);
+    (sprites > 0).then(|| t!("Export…").into())
+}
+
+fn cut(ui: &mut Ui, grid: &mut Grid, sheet_px: UVec2) -> Option<String> {
+    ui.set_width(280.0);
+    widgets::heading(ui, &t!("Cut by a grid"));
+    ui.weak(t!("The sheet is %{width} × %{height} px", width = sheet_px.x, height = sheet_px.y));
+    widgets::form(ui, "grid", |ui| {
+        widgets::number_row(
+            ui,
+            &t!("Cell width"),
+            &t!("The width of each frame"),
+            &mut grid.cell_px.x,
+            1..=MAX_SIDE_PX,
+            " px",
+        );
+        widgets::number_row(
+            ui,
+            &t!("Cell height"),
+            &t!("The height of each frame"),
+            &mut grid.cell_px.y,
+            1..=MAX_SIDE_PX,
+            " px",
+        );
+        widgets::number_row(
+            ui,
+            &t!("Margin"),
+            &t!("Between the sheet's edge and the first cell"),
+            &mut grid.margin_px,
+            0..=1024,
+            " px",
+        );
+        widgets::number_row(ui, &t!("Spacing"), &t!("Between two cells"), &mut grid.spacing_px, 0..=1024, " px");
+    });
+    widgets::check(
+        ui,
+        &t!("Keep empty cells"),
+        &t!("Also make sprites of cells that are wholly transparent"),
+        &mut grid.keep_empty,
+    );
+    Some(t!("Cut").into())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unsaved {
+    Save,
+    Discard,
+    Cancel,
+}
+
+/// Asks before work is lost.
+pub fn unsaved(ui: &Ui, names: &[String]) -> Option<Unsaved> {
+    let modal = egui::Modal::new(egui::Id::unique("unsaved")).show(ui, |ui| {
+        ui.set_width(360.0);
+        widgets::heading(ui, &t!("Save your changes first?"));
+        names.iter().for_each(|name| _ = ui.label(name));
+        ui.add_space(6.0);
+        let answers = [
+            (Unsaved::Save, t!("Save"), t!("Save them, and then go on")),
+            (Unsaved::Discard, t!("Don't save"), t!("Go on and lose them")),
+            (Unsaved::Cancel, t!("Cancel"), t!("Close this and change nothing")),
+        ];
+        ui.horizontal(|ui| {
+            answers
+                .into_iter()
+                .filter(|(_, label, tip)| widgets::button(ui, label, tip))
+                .fold(None, |_, (answer, ..)| Some(answer))
+        })
+        .inner
+    });
+    modal.inner.or(modal.should_close().then_some(Unsaved::Cancel))
+}

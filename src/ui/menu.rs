@@ -1,0 +1,116 @@
+//! The top bar: menus, workspaces and the Dynamic atlas switch.
+
+use egui::{Align, Layout, Ui};
+use rust_i18n::t;
+
+use super::app::{Language, Outbox, Preferences, Workspace};
+use super::command::Command::{self, *};
+use super::widgets::{self, Choice};
+use crate::atlas::{AtlasKind, PageKind};
+use crate::project::live::Packed;
+use crate::project::{Action, Edit, Session, ShaderSource};
+use crate::shader::bundled;
+
+pub fn show(
+    ui: &mut Ui,
+    session: &Session,
+    preferences: &mut Preferences,
+    packed: Option<&Packed>,
+    draw_calls: Option<usize>,
+    out: &mut Outbox,
+) {
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.menu_button(t!("File"), |ui| {
+            items(ui, &[Open, OpenFolder, OpenPath], out);
+            ui.add_enabled_ui(!preferences.recent.is_empty(), |ui| {
+                ui.menu_button(t!("Open recent"), |ui| {
+                    for path in &preferences.recent {
+                        if ui
+                            .add(egui::Button::new(path.display().to_string()).wrap_mode(egui::TextWrapMode::Extend))
+                            .clicked()
+                        {
+                            out.actions.push(Action::Open(vec![path.clone()]));
+                        }
+                    }
+                });
+            });
+            ui.menu_button(t!("Example shaders"), |ui| {
+                for name in bundled::examples() {
+                    if widgets::button(ui, name, &t!("Use this example as the shader")) {
+                        out.edit(Edit::UseShader(ShaderSource::Bundled(name.into())));
+                    }
+                }
+            });
+            for group in [&[NewProject, OpenSample][..], &[Save, SaveAs, Export], &[Quit]] {
+                ui.separator();
+                items(ui, group, out);
+            }
+        });
+        ui.menu_button(t!("Edit"), |ui| {
+            Undo.menu_item(ui, session.history.can_go(true), &mut out.commands);
+            Redo.menu_item(ui, session.history.can_go(false), &mut out.commands);
+            for group in [&[SelectAll, TogglePackable, ToggleEffect, MoveUp, MoveDown, Remove][..], &[ToggleAtlas]] {
+                ui.separator();
+                items(ui, group, out);
+            }
+        });
+        ui.menu_button(t!("View"), |ui| {
+            items(ui, &[PlayPause, NextOverlay, Fit, ShowFix], out);
+            ui.separator();
+            let mut theme = ui.options(|options| options.theme_preference);
+            let themes = [
+                (egui::ThemePreference::System, t!("System theme")),
+                (egui::ThemePreference::Dark, t!("Dark")),
+                (egui::ThemePreference::Light, t!("Light")),
+            ];
+            themes.into_iter().for_each(|(option, name)| {
+                _ = ui.radio_value(&mut theme, option, name).on_hover_text(t!("The window's colours"))
+            });
+            ui.set_theme(theme);
+            ui.separator();
+            for &language in Language::ALL {
+                ui.radio_value(&mut preferences.language, language, language.title())
+                    .on_hover_text(t!("The window's language"));
+            }
+        });
+        ui.menu_button(t!("Help"), |ui| items(ui, &[Shortcuts, About], out));
+        ui.add_space(16.0);
+        for (workspace, command) in [(Workspace::Sprites, Sprites), (Workspace::Fence, Fence), (Workspace::Mesh, Mesh)]
+        {
+            ui.selectable_value(&mut preferences.workspace, workspace, command.label())
+                .on_hover_text(command.tooltip(ui));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| atlas_summary(ui, session, packed, draw_calls, out));
+    });
+}
+
+fn items(ui: &mut Ui, commands: &[Command], out: &mut Outbox) {
+    commands.iter().for_each(|command| command.menu_item(ui, true, &mut out.commands));
+}
+
+/// From right to left.
+fn atlas_summary(ui: &mut Ui, session: &Session, packed: Option<&Packed>, draw_calls: Option<usize>, out: &mut Outbox) {
+    let pages = packed.map_or(&[][..], |packed| &packed.layout.pages);
+    let page_count = if pages.len() == 1 { t!("1 page") } else { t!("%{count} pages", count = pages.len()) };
+    let calls =
+        draw_calls.map(|count| if count == 1 { t!("1 draw call") } else { t!("%{count} draw calls", count = count) });
+    let summary = calls.map_or(page_count.to_string(), |calls| format!("{page_count} · {calls}"));
+    ui.allocate_ui_with_layout(egui::vec2(150.0, 20.0), Layout::right_to_left(Align::Center), |ui| {
+        ui.set_min_width(150.0);
+        ui.label(summary).on_hover_text(t!("The atlas's pages, and the draw calls for all sprites in order"));
+    });
+    let mut is_on = session.document.atlas.dynamic.enabled;
+    if widgets::switch(ui, &t!("Dynamic atlas"), &mut is_on).on_hover_text(ToggleAtlas.tooltip(ui)).changed() {
+        out.commands.push(ToggleAtlas);
+    }
+    ui.label(t!("Dynamic atlas:"));
+    let has_static = session.document.atlas.kind == AtlasKind::Static
+        || pages.iter().any(|page| !matches!(page.kind, PageKind::Dynamic { .. }));
+    if has_static {
+        let note =
+            egui::Label::new(egui::RichText::new(t!("A static atlas stays packed either way")).weak()).truncate();
+        ui.add(note).on_hover_text(t!(
+            "As in the engine, this switch does not undo an atlas that was packed ahead of time. Packable does"
+        ));
+    }
+}

@@ -1,0 +1,72 @@
+//! The window: the only place that uses egui. It shows a `project::Session` and sends it actions.
+
+mod app;
+mod bridge;
+mod canvas;
+mod command;
+mod dialogs;
+mod fence;
+mod files;
+mod menu;
+mod mesh;
+mod sprites;
+mod status;
+mod theme;
+mod view;
+mod widgets;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{anyhow, bail};
+
+pub use self::app::{App, Start};
+use crate::gpu::GpuError;
+
+/// Opens the window and returns when it is closed.
+pub fn run(paths: Vec<PathBuf>) -> anyhow::Result<()> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        bail!("there is no display to open the window on. {NO_DISPLAY_HELP}");
+    }
+    let mut options = native_options();
+    // winit reports dropped files on X11 and not on Wayland, whose desktops all offer XWayland.
+    #[cfg(target_os = "linux")]
+    if is_set("DISPLAY") && !is_set("UVSCOPE_WAYLAND") {
+        use winit::platform::x11::EventLoopBuilderExtX11;
+        options.event_loop_builder = Some(Box::new(|builder| _ = builder.with_x11()));
+    }
+    options.viewport.icon =
+        eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).ok().map(Arc::new);
+    let start = Start {
+        paths,
+        state_folder: eframe::storage_dir(NAME),
+        uses_system_dialogs: true,
+        locale: sys_locale::get_locale(),
+    };
+    eframe::run_native(NAME, options, Box::new(|context| Ok(Box::new(App::new(context, start))))).map_err(|error| {
+        match error {
+            eframe::Error::Wgpu(cause) => anyhow!("{} ({cause})", GpuError::NoAdapter),
+            other => anyhow!("the window cannot be opened: {other}. {NO_DISPLAY_HELP}"),
+        }
+    })
+}
+
+const NAME: &str = "uvscope";
+const NO_DISPLAY_HELP: &str = "Start uvscope from a desktop session or under `xvfb-run`, or use a subcommand such as `uvscope check`, which needs no display (see `uvscope --help`)";
+
+fn native_options() -> eframe::NativeOptions {
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id(NAME)
+        .with_inner_size([1280.0, 720.0])
+        .with_min_inner_size([900.0, 560.0])
+        .with_drag_and_drop(true);
+    // Dithering would alter the very pixels that are being inspected.
+    let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    if let egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
+        // Pages can be larger than the 8192 px that egui asks for.
+        setup.device_descriptor =
+            Arc::new(|adapter| wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() });
+    }
+    options
+}

@@ -1,0 +1,183 @@
+//! The settings of the atlas and of the sprites' textures, folded away under the list.
+
+use egui::Ui;
+use rust_i18n::t;
+
+use super::pictures::Pictures;
+use crate::atlas::AtlasKind;
+use crate::atlas::dynamic::{Cocos, DynamicOptions};
+use crate::atlas::static_atlas::{Effort, StaticOptions};
+use crate::project::{Document, Edit};
+use crate::sprite::{Filter, MAX_SIDE_PX, Wrap};
+use crate::ui::app::Outbox;
+use crate::ui::command::Command;
+use crate::ui::widgets::{self, Choice, check, choice_row, form, number_row};
+use crate::uv::UvSpan;
+
+/// Gives an enum its list and its titles.
+macro_rules! choices {
+    ($($ty:ty { $($variant:ident => $title:expr),* })*) => {$(
+        impl Choice for $ty {
+            const ALL: &[Self] = &[$(Self::$variant),*];
+
+            fn title(self) -> String {
+                match self { $(Self::$variant => $title.into()),* }
+            }
+        }
+    )*};
+}
+
+choices! {
+    AtlasKind { Dynamic => t!("Dynamic"), Static => t!("Static") }
+    Cocos { V2_4 => "Cocos 2.4", V3_8 => "Cocos 3.8" }
+    Effort { Fast => t!("Fast"), Default => t!("Default"), Best => t!("Best") }
+    Filter { Linear => t!("Linear"), Nearest => t!("Nearest") }
+    Wrap { Clamp => t!("Clamp"), Repeat => t!("Repeat"), Mirror => t!("Mirror") }
+    UvSpan { Source => t!("Whole image"), Trimmed => t!("Trimmed part") }
+}
+
+pub fn show(ui: &mut Ui, document: &Document, selected: Option<usize>, pictures: &mut Pictures, out: &mut Outbox) {
+    let mut edited = document.clone();
+    ui.add_space(4.0);
+    let height = ui.content_rect().height() * 0.56;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(ui, |ui| {
+        widgets::section(ui, "atlas", &t!("Atlas settings"), false, |ui| {
+            let tip = t!("Dynamic packs at run time as Cocos does. Static packs ahead of time, and may turn and trim. An imported atlas stays as it is");
+            form(ui, "kind", |ui| choice_row(ui, &t!("Atlas"), &tip, &mut edited.atlas.kind));
+            match edited.atlas.kind {
+                AtlasKind::Dynamic => dynamic_options(ui, &mut edited.atlas.dynamic),
+                AtlasKind::Static => static_options(ui, &mut edited.atlas.packing),
+            }
+            Command::Export.button(ui, &mut out.commands);
+        });
+        widgets::section(ui, "texture", &t!("Texture settings"), false, |ui| {
+            form(ui, "sampling", |ui| {
+                choice_row(ui, &t!("Filter mode"), &t!("How texels are blended. The dynamic atlas takes only linear textures"), &mut edited.sampling.filter);
+                choice_row(ui, &t!("Wrap"), &t!("What a read outside 0..1 gives when the sprite is alone"), &mut edited.sampling.wrap);
+                choice_row(ui, &t!("0..1 spans"), &t!("On a trimmed frame: the image as its author saw it, or what is left of it"), &mut edited.span);
+            });
+            check(ui, &t!("Mipmaps"), &t!("Give textures mipmaps. The dynamic atlas takes none that has them"), &mut edited.sampling.mipmaps);
+            ui.horizontal(|ui| {
+                check(ui, &t!("Flip X"), &t!("Mirror the sprite left to right"), &mut edited.flip.x);
+                check(ui, &t!("Flip Y"), &t!("Mirror the sprite top to bottom"), &mut edited.flip.y);
+            });
+            check(ui, &t!("Emulate mediump"), &t!("Round mediump UVs to 16 bits, as many phones do"), &mut pictures.emulates_mediump);
+            selected.into_iter().for_each(|index| nine_slice(ui, document, index, out));
+        });
+    });
+    ui.add_space(2.0);
+    let changes = [
+        (edited.atlas != document.atlas, Edit::SetAtlas(edited.atlas)),
+        (edited.sampling != document.sampling, Edit::SetSampling(edited.sampling)),
+        (edited.span != document.span, Edit::SetSpan(edited.span)),
+        (edited.flip != document.flip, Edit::SetFlip(edited.flip)),
+    ];
+    changes.into_iter().filter(|(is_changed, _)| *is_changed).for_each(|(_, edit)| out.edit(edit));
+}
+
+fn page_size_row(ui: &mut Ui, label: &str, size_px: &mut u32) {
+    let tip = t!("The largest side of a page");
+    let mut sizes: Vec<u32> = (8..=MAX_SIDE_PX.ilog2()).map(|power| 1 << power).chain([*size_px]).collect();
+    sizes.sort_unstable();
+    sizes.dedup();
+    ui.label(label).on_hover_text(&*tip);
+    widgets::pick(ui, label, &tip, size_px, sizes.into_iter().map(|size| (size, format!("{size} px"))));
+    ui.end_row();
+}
+
+fn dynamic_options(ui: &mut Ui, options: &mut DynamicOptions) {
+    form(ui, "dynamic", |ui| {
+        choice_row(
+            ui,
+            &t!("Engine"),
+            &t!("Whose rules to follow. They differ in the page limit, the wrap mode and batching"),
+            &mut options.cocos,
+        );
+        page_size_row(ui, &t!("Page size"), &mut options.page_px);
+        number_row(ui, &t!("Most pages"), &t!("The engine's maxAtlasCount"), &mut options.max_pages, 1..=64, "");
+        number_row(
+            ui,
+            &t!("Largest sprite"),
+            &t!("The engine's maxFrameSize: a larger texture is not packed"),
+            &mut options.max_frame_px,
+            1..=MAX_SIDE_PX,
+            " px",
+        );
+    });
+    check(
+        ui,
+        &t!("Bleed edges"),
+        &t!("The engine's textureBleeding: a one-pixel copy of each edge"),
+        &mut options.bleed,
+    );
+}
+
+pub fn static_options(ui: &mut Ui, options: &mut StaticOptions) {
+    form(ui, "static", |ui| {
+        page_size_row(ui, &t!("Page size"), &mut options.max_side_px);
+        number_row(ui, &t!("Padding"), &t!("Empty pixels between frames"), &mut options.padding_px, 0..=64, " px");
+        number_row(
+            ui,
+            &t!("Extrusion"),
+            &t!("How far each frame's edge is repeated outwards, against seams"),
+            &mut options.extrude_px,
+            0..=64,
+            " px",
+        );
+        number_row(
+            ui,
+            &t!("Trim threshold"),
+            &t!("Margins whose alpha is at most this are trimmed"),
+            &mut options.trim_threshold,
+            0..=254,
+            "",
+        );
+        choice_row(ui, &t!("Effort"), &t!("How hard to look for a small page"), &mut options.effort);
+    });
+    ui.horizontal(|ui| {
+        check(ui, &t!("Rotate"), &t!("Let frames be turned to fit better"), &mut options.rotate);
+        check(ui, &t!("Trim"), &t!("Cut transparent margins away"), &mut options.trim);
+    });
+    check(
+        ui,
+        &t!("Merge duplicates"),
+        &t!("Sprites with the same pixels share one frame"),
+        &mut options.merge_duplicates,
+    );
+    check(ui, &t!("Power of two"), &t!("Make each side of a page a power of two"), &mut options.power_of_two);
+    check(
+        ui,
+        &t!("Bleed alpha"),
+        &t!("Give transparent texels the nearest visible colour, against dark fringes"),
+        &mut options.bleed_alpha,
+    );
+    check(ui, &t!("Premultiply alpha"), &t!("Store colour multiplied by alpha"), &mut options.premultiply);
+}
+
+fn nine_slice(ui: &mut Ui, document: &Document, index: usize, out: &mut Outbox) {
+    let sprite = &document.entries[index].sprite;
+    let (mut is_sliced, size) = (sprite.borders_px.is_some(), sprite.size_px());
+    check(
+        ui,
+        &t!("Nine-slice this sprite"),
+        &t!("Show the selected sprite stretched, with borders that keep their size"),
+        &mut is_sliced,
+    );
+    let mut borders = is_sliced.then(|| sprite.borders_px.unwrap_or([size.min_element() / 4; 4]));
+    if let Some(borders) = &mut borders {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for (side, (width, name)) in borders
+                .iter_mut()
+                .zip([t!("Left border"), t!("Top border"), t!("Right border"), t!("Bottom border")])
+                .enumerate()
+            {
+                ui.add(egui::DragValue::new(width).range(0..=size[side % 2]).clamp_existing_to_range(false))
+                    .on_hover_text(name);
+            }
+        });
+    }
+    if borders != sprite.borders_px {
+        out.edit(Edit::SetBorders(index, borders));
+    }
+}

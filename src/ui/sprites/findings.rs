@@ -1,0 +1,157 @@
+//! The verdict on the active shader, and the findings behind it.
+
+use egui::{RichText, Sense, Ui, WidgetInfo, accesskit::Role};
+use rust_i18n::t;
+
+use crate::check::{self, Cause, Finding, FixState, Severity};
+use crate::gpu::RenderError;
+use crate::project::job::Worker;
+use crate::project::live::Compiler;
+use crate::project::live::survey::{Question, Verdict};
+use crate::shader::Location;
+use crate::ui::app::Outbox;
+use crate::ui::command::Command;
+use crate::ui::status;
+use crate::ui::widgets::{self, Icon};
+
+/// Returns the finding that was clicked. A compile error counts as one, so that its line can be shown.
+pub fn show(
+    ui: &mut Ui,
+    worker: &mut Worker<Question, Result<Verdict, RenderError>>,
+    compiler: &Compiler,
+    out: &mut Outbox,
+) -> Option<Finding> {
+    ui.horizontal(|ui| {
+        widgets::heading(ui, &t!("Findings"));
+        match worker.progress().map(|progress| status::progress(ui, &t!("Checking…"), progress)) {
+            Some(true) => worker.cancel(),
+            None if worker.current().is_none()
+                && compiler.compiled.is_some()
+                && widgets::button(ui, &t!("Check"), &t!("Run the check that was stopped")) =>
+            {
+                worker.retry();
+                ui.request_repaint();
+            }
+            _ => {}
+        }
+    });
+    if let Some(error) = compiler.error() {
+        let (message, location) = if let RenderError::Shader(error) = error {
+            (error.message.clone(), error.location.clone())
+        } else {
+            (error.to_string(), None)
+        };
+        let help = compiler.compiled.as_ref().map(|_| t!("The last version that compiled keeps running").into());
+        let finding = Finding { location, help, ..Finding::new(Cause::RawUv, Severity::Error, message) };
+        return card(ui, &t!("It does not compile"), &finding).then_some(finding);
+    }
+    // An earlier verdict on the same shader stays in place, dimmed, so that the panel does not jump about.
+    let (_, answer) = worker.latest().filter(|(asked, _)| {
+        compiler.compiled.as_ref().is_some_and(|compiled| compiled.source == asked.compiled.source)
+    })?;
+    let shown = ui.add_enabled_ui(worker.current().is_some(), |ui| match answer {
+        Ok(verdict) => body(ui, verdict, out),
+        Err(error) => {
+            widgets::status(ui, Icon::Bad, &error.to_string());
+            None
+        }
+    });
+    shown.inner
+}
+
+fn body(ui: &mut Ui, Verdict { report, atlas }: &Verdict, out: &mut Outbox) -> Option<Finding> {
+    let (icon, words) = match report.verdict {
+        check::Verdict::Safe => (Icon::Good, t!("Safe: no difference in all that was tried")),
+        check::Verdict::Broken if report.tried.sprites == 0 => (Icon::Bad, t!("It would break once packed")),
+        check::Verdict::Broken => (Icon::Bad, t!("Broken in the atlas")),
+        check::Verdict::Inconclusive => {
+            (Icon::Warning, t!("Inconclusive: %{reason}", reason = report.diagnostic().message))
+        }
+        check::Verdict::Error => {
+            (Icon::Bad, t!("It could not be checked: %{reason}", reason = report.diagnostic().message))
+        }
+    };
+    widgets::status(ui, icon, &words).on_hover_text(report.tried.describe());
+    if report.verdict == check::Verdict::Broken {
+        ui.horizontal(|ui| {
+            Command::ShowFix.button(ui, &mut out.commands);
+            let (icon, words) = fix_state(report.fix);
+            widgets::status(ui, icon, &words);
+        });
+    }
+    let mut chosen = None;
+    for (at, finding) in report.findings.iter().chain(atlas).enumerate() {
+        if at == report.findings.len() {
+            ui.weak(t!("Of the atlas itself, under any shader:"));
+        }
+        if ui.push_id(at, |ui| card(ui, &title(finding.cause), finding)).inner {
+            chosen = Some(finding.clone());
+        }
+    }
+    ui.label(RichText::new(report.tried.describe()).weak().size(11.0));
+    chosen
+}
+
+pub fn fix_state(state: FixState) -> (Icon, String) {
+    let (icon, words) = match state {
+        FixState::Verified => (Icon::Good, t!("The fix is verified")),
+        FixState::Partial => (Icon::Warning, t!("The fix is partial")),
+        FixState::Failed => (Icon::Bad, t!("The fix failed")),
+        FixState::NotNeeded => (Icon::Note, t!("No fix is needed")),
+    };
+    (icon, words.into())
+}
+
+fn title(cause: Cause) -> String {
+    match cause {
+        Cause::RawUv => t!("Raw UV"),
+        Cause::Wrap => t!("Wrapping"),
+        Cause::TexelSize => t!("Texel size"),
+        Cause::SecondTexture => t!("Second texture"),
+        Cause::Rotation => t!("Turned frame"),
+        Cause::OutsideFrame => t!("Outside the frame"),
+        Cause::Trim => t!("Trimmed margin"),
+        Cause::Rounding => t!("Rounding"),
+        Cause::Batching => t!("Batching"),
+        Cause::Seam => t!("Seam"),
+        Cause::MipBleed => t!("Mip bleeding"),
+        Cause::Fringe => t!("Dark fringe"),
+        Cause::Precision => t!("Precision"),
+    }
+    .into()
+}
+
+/// The library's sentences follow a compiler's `error: `, and here they stand alone.
+fn capitalised(sentence: &str) -> String {
+    let mut letters = sentence.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>().replace('`', "")
+}
+
+/// Returns whether it was clicked.
+fn card(ui: &mut Ui, title: &str, finding: &Finding) -> bool {
+    let icon = [Icon::Bad, Icon::Warning, Icon::Note][finding.severity as usize];
+    let place = |at: &Location| t!("Line %{line}: %{title}", line = at.line, title = title).into_owned();
+    let heading = finding.location.as_ref().map_or(title.into(), place);
+    let response = ui.scope_builder(egui::UiBuilder::new().sense(Sense::click()), |ui| {
+        let is_live = ui.response().hovered() && (finding.scenario.is_some() || finding.location.is_some());
+        let fill = if is_live { ui.visuals().widgets.inactive.weak_bg_fill } else { ui.visuals().faint_bg_color };
+        egui::Frame::group(ui.style()).fill(fill).inner_margin(5.0).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.spacing_mut().item_spacing.y = 2.0;
+            widgets::status(ui, icon, &heading);
+            ui.label(capitalised(&finding.message));
+            finding.help.iter().for_each(|help| _ = ui.weak(capitalised(help)));
+        });
+    });
+    let response = response.response;
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, t!("Show finding: %{title}", title = heading)));
+    let source = finding.location.as_ref().map(|at| {
+        format!("{}:{}:{}\n{}", at.path.file_name().unwrap_or_default().display(), at.line, at.column, at.source)
+    });
+    let setting = finding.scenario.as_ref().map(|scenario| {
+        t!("Click to see it on %{name}, at %{setting}", name = scenario.subject.name, setting = scenario.describe())
+            .into()
+    });
+    let tip = source.into_iter().chain(setting).collect::<Vec<String>>().join("\n");
+    !tip.is_empty() && response.on_hover_text(tip).clicked()
+}

@@ -1,0 +1,390 @@
+//! The Sprites workspace: the list, the three pictures, the page, the tabs and the findings.
+
+pub mod atlas_settings;
+mod code;
+mod findings;
+mod fix;
+mod list;
+mod page;
+mod pictures;
+mod pixel;
+mod scene;
+mod selection;
+pub mod shader_panel;
+mod source;
+
+use std::sync::Arc;
+
+use egui::{Panel, Ui};
+use glam::{UVec2, Vec2};
+use rust_i18n::t;
+
+use self::selection::Selection;
+pub use self::source::save_shader;
+use super::app::{Outbox, Shared};
+use super::command::Command;
+use super::widgets::{self, Choice};
+use crate::check::pictures::View;
+use crate::check::{Cause, Finding};
+use crate::gpu::shot::{Pose, Subject};
+use crate::gpu::{GpuError, RenderError};
+use crate::project::job::{Same, Superseded, Wake, Worker};
+use crate::project::live::preview::{self, Preview};
+use crate::project::live::survey::{self, Survey, Verdict};
+use crate::project::live::{Compiled, Compiler, Device, Packed, Packer};
+use crate::project::{Document, Edit, sample};
+use crate::shader::param::Image;
+use crate::shader::{Role, Tuning};
+use crate::sprite::Sprite;
+
+/// While time runs, the marks in the list are for this moment, so that they hold still.
+const SURVEY_TIME_S: f32 = 1.21;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Tab {
+    #[default]
+    Scene,
+    Source,
+    Fix,
+}
+
+impl Choice for Tab {
+    const ALL: &[Self] = &[Self::Scene, Self::Source, Self::Fix];
+
+    fn title(self) -> String {
+        match self {
+            Self::Scene => t!("Scene"),
+            Self::Source => t!("Source"),
+            Self::Fix => t!("Fix"),
+        }
+        .into()
+    }
+}
+
+/// A frame of the pictures, with the question that it answers.
+type Shown<'a> = (&'a preview::Question, &'a Preview);
+
+/// A layout, and a sprite's index in it.
+type Placed = (Same<Packed>, usize);
+
+/// A point of the three pictures, as 0..1 across them, and the one that it was picked in.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Spot {
+    across: Vec2,
+    view: View,
+}
+
+pub struct SpritesWorkspace {
+    selection: Selection,
+    /// The sprite in the pictures, and the layout and index that it was made from. A probe has neither.
+    subject: Option<(Same<Subject>, Option<Placed>)>,
+    /// The backdrop as a shader reads it, and the colours that it was made of.
+    screen: Option<([egui::Color32; 2], Image)>,
+    draw_calls: Option<(Same<Packed>, Option<Same<Compiled>>, usize)>,
+    tab: Tab,
+    list: list::List,
+    pictures: pictures::Pictures,
+    page: page::PageView,
+    scene: scene::SceneTab,
+    source: source::SourceTab,
+    fix: fix::FixTab,
+    preview: Worker<preview::Question, Result<Preview, RenderError>>,
+    survey: Worker<(survey::Question, f32), Result<Survey, RenderError>>,
+    verdict: Worker<survey::Question, Result<Verdict, RenderError>>,
+}
+
+impl SpritesWorkspace {
+    pub fn new(wake: &Wake) -> Self {
+        let (mut painter, mut survey_device, mut verdict_device) =
+            (preview::Painter::default(), Device::default(), Device::default());
+        Self {
+            selection: Selection::of(sample::HERO.into()),
+            subject: None,
+            screen: None,
+            draw_calls: None,
+            tab: Tab::default(),
+            list: list::List::default(),
+            pictures: pictures::Pictures::default(),
+            page: page::PageView::new(wake),
+            scene: scene::SceneTab::new(wake),
+            source: source::SourceTab::default(),
+            fix: fix::FixTab::default(),
+            preview: Worker::new(wake, Superseded::Finish, move |question, progress| painter.paint(question, progress)),
+            survey: Worker::new(wake, Superseded::Cancel, move |question, progress| {
+                survey::survey(question, &mut survey_device, progress)
+            }),
+            verdict: Worker::new(wake, Superseded::Cancel, move |question, progress| {
+                survey::verdict(question, &mut verdict_device, progress)
+            }),
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.preview.progress().or(self.survey.progress()).or(self.verdict.progress()).is_some()
+            || self.page.is_busy()
+            || self.tab == Tab::Scene && self.scene.is_busy()
+    }
+
+    pub fn emulates_mediump(&self) -> bool {
+        self.pictures.emulates_mediump
+    }
+
+    pub fn select(&mut self, name: String) {
+        self.selection = Selection::of(name);
+        self.subject = None;
+    }
+
+    /// For all sprites in order, under the shader as it is written.
+    pub fn draw_calls(&mut self, packer: &Packer, compiler: &Compiler) -> Option<usize> {
+        let packed = packer.packed()?;
+        self.draw_calls.take_if(|(of, under, _)| of != packed || *under != compiler.compiled);
+        let count =
+            || packed.batches(&packed.layout, compiler.compiled.as_ref().map(|compiled| &compiled.original)).len();
+        Some(self.draw_calls.get_or_insert_with(|| (packed.clone(), compiler.compiled.clone(), count())).2)
+    }
+
+    pub fn run(&mut self, command: Command, document: &Document, out: &mut Outbox) {
+        match command {
+            Command::ShowFix => self.tab = Tab::Fix,
+            Command::Fit => {
+                self.pictures.canvas.fit();
+                self.page.canvas.fit();
+                self.scene.canvas.fit();
+            }
+            command => self.list.run(command, document, &mut self.selection, out),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, mut shared: Shared) {
+        let (document, packed) = (&shared.session.document, shared.packer.packed());
+        self.selection.follow(document);
+        let tuning = self.tuning_with_screen(ui, &shared);
+        self.ask(&mut shared, &tuning);
+
+        let width = ui.available_width();
+        Panel::left("sprites").default_size((width * 0.17).clamp(215.0, 300.0)).size_range(180.0..=width * 0.3).show(
+            ui,
+            |ui| {
+                Panel::bottom("atlas settings").resizable(false).frame(egui::Frame::NONE).show(ui, |ui| {
+                    atlas_settings::show(ui, document, self.selection.index(), &mut self.pictures, shared.out)
+                });
+                let marks = self
+                    .survey
+                    .latest()
+                    .and_then(|((asked, _), survey)| Some((&*asked.packed, &survey.as_ref().ok()?.marks[..])));
+                self.list.show(
+                    ui,
+                    document,
+                    packed.map(|packed| &**packed),
+                    marks.filter(|_| shared.compiler.compiled.is_some()),
+                    &mut self.selection,
+                    shared.out,
+                );
+            },
+        );
+        let mut chosen = None;
+        Panel::right("shader").default_size((width * 0.22).clamp(285.0, 400.0)).size_range(250.0..=width * 0.36).show(
+            ui,
+            |ui| {
+                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    ui.add_space(4.0);
+                    shader_panel::show(ui, document, shared.compiler, shared.out);
+                    shared.view.clock.controls(ui);
+                    ui.separator();
+                    if let Some(shown) = shown(&self.preview, shared.compiler).filter(|_| self.pictures.pin.is_some()) {
+                        pixel::show(ui, shown, &mut self.pictures.pin, packed.map(|packed| &**packed), shared.view);
+                        ui.separator();
+                    }
+                    chosen = findings::show(ui, &mut self.verdict, shared.compiler, shared.out);
+                });
+            },
+        );
+        if let Some(finding) = chosen {
+            self.go_to(&finding, &mut shared);
+        }
+        let height = ui.available_height();
+        let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(6.0);
+        Panel::bottom("details")
+            .resizable(true)
+            .frame(frame)
+            .default_size(height * 0.45)
+            .size_range(120.0..=height - 150.0)
+            .show(ui, |ui| self.details(ui, &mut shared, &tuning));
+        egui::CentralPanel::default().frame(frame).show(ui, |ui| {
+            let left_out = self
+                .subject
+                .as_ref()
+                .and_then(|(_, from)| from.as_ref())
+                .and_then(|(packed, index)| packed.layout.slots[*index].err());
+            let error = shared
+                .compiler
+                .error()
+                .or(self.preview.latest().and_then(|(_, answer)| answer.as_ref().err()))
+                .cloned();
+            self.pictures.show(
+                ui,
+                shown(&self.preview, shared.compiler).filter(|_| self.subject.is_some()),
+                left_out,
+                error.as_ref(),
+                &mut shared,
+            );
+        });
+    }
+
+    /// The page, and beside it the tabs. Code needs the width, so on a small screen the page gives way to it.
+    fn details(&mut self, ui: &mut Ui, shared: &mut Shared, tuning: &Tuning) {
+        let width = ui.available_width();
+        if self.tab == Tab::Scene || width > 1000.0 {
+            let frame = egui::Frame::NONE.inner_margin(egui::Margin { right: 6, ..Default::default() });
+            Panel::left("page")
+                .frame(frame)
+                .default_size(width * 0.4)
+                .size_range(200.0..=(width - 330.0).max(200.0))
+                .show(ui, |ui| {
+                    let subject = self.subject.as_ref().map(|(subject, _)| subject);
+                    let picked =
+                        self.page.show(ui, subject, shown(&self.preview, shared.compiler), &self.pictures, shared);
+                    picked.into_iter().for_each(|name| self.selection = Selection::of(name));
+                });
+            ui.add_space(0.0);
+        }
+        egui::CentralPanel::no_frame()
+            .frame(egui::Frame::NONE.inner_margin(egui::Margin { left: 6, ..Default::default() }))
+            .show(ui, |ui| {
+                let verdict = self.verdict.current().and_then(|verdict| verdict.as_ref().ok());
+                ui.horizontal(|ui| {
+                    let tips = [
+                        t!("All sprites in draw order, and what each remedy costs"),
+                        t!("The shader's code, which you can edit"),
+                        Command::ShowFix.tooltip(ui).into(),
+                    ];
+                    Tab::ALL.iter().zip(tips).for_each(|(&tab, tip)| {
+                        _ = ui.selectable_value(&mut self.tab, tab, tab.title()).on_hover_text(tip)
+                    });
+                    ui.separator();
+                    match self.tab {
+                        Tab::Scene => self.scene.toolbar(ui, &shared.session.document, &self.selection, shared.out),
+                        Tab::Source => self.source.toolbar(ui, shared),
+                        Tab::Fix => self.fix.toolbar(ui, shared),
+                    }
+                });
+                match self.tab {
+                    Tab::Scene => {
+                        let survey = self.survey.latest().and_then(|(_, survey)| survey.as_ref().ok());
+                        let picked = self.scene.show(ui, survey, tuning, self.selection.index(), shared);
+                        picked.into_iter().for_each(|name| self.selection = Selection::of(name));
+                    }
+                    Tab::Source => self.source.show(ui, verdict.map(|verdict| &verdict.report), shared),
+                    Tab::Fix => self.fix.show(ui, verdict.map(|verdict| &verdict.report), shared),
+                }
+            });
+    }
+
+    /// The active shader's values, with the backdrop for any texture that reads the screen.
+    fn tuning_with_screen(&mut self, ui: &Ui, shared: &Shared) -> Tuning {
+        let mut tuning = shared.session.document.shader().tuning.clone();
+        let colors = shared.view.backdrop_colors(ui);
+        self.screen.take_if(|(made_of, _)| *made_of != colors);
+        let passes = shared.compiler.compiled.iter().flat_map(|compiled| &compiled.original.passes);
+        for texture in passes.flat_map(|pass| &pass.program.textures).filter(|texture| texture.role == Role::Screen) {
+            let checks = || {
+                image::RgbaImage::from_fn(256, 256, |x, y| {
+                    image::Rgba(colors[(x / 16 + y / 16) as usize % 2].to_array())
+                })
+            };
+            let (_, screen) = self.screen.get_or_insert_with(|| (colors, Image(Arc::new(Sprite::new("", checks())))));
+            tuning.textures.entry(texture.name.clone()).or_insert_with(|| screen.clone());
+        }
+        tuning
+    }
+
+    /// Tells the workers what is wanted now.
+    fn ask(&mut self, shared: &mut Shared, tuning: &Tuning) {
+        let (document, Some(packed)) = (&shared.session.document, shared.packer.packed()) else { return };
+        let index = self.selection.index_in(&packed.document);
+        let is_probe = matches!(self.subject, Some((_, None))) && self.selection.is_as_it_was();
+        let from = index.map(|index| (packed.clone(), index));
+        if !is_probe && self.subject.as_ref().is_none_or(|(_, made_from)| *made_from != from || from.is_none()) {
+            self.subject = index.map(|index| (Same::new(packed.document.subject(&packed.layout, index)), from));
+        }
+        let Some(compiled) =
+            shared.compiler.compiled.clone().filter(|compiled| compiled.source == document.shader().source)
+        else {
+            return;
+        };
+        let clock = shared.view.clock;
+        let time = |seconds: f32| if compiled.uses_time() { seconds } else { 0.0 };
+        if let Some((subject, _)) = &self.subject {
+            let stretch_px = subject.borders_px.map(|_| subject.alone.size_px() * UVec2::new(3, 2));
+            let pose = Pose {
+                zoom: self.pictures.zoom(stretch_px.unwrap_or(subject.alone.size_px())),
+                stretch_px,
+                ..document.pose()
+            };
+            let pin = self.pictures.pin;
+            let traced = (self.page.shows_reads || pin.is_some()).then(|| pin.map_or(View::Raw, |pin| pin.view));
+            let (compiled, subject, tuning) = (compiled.clone(), subject.clone(), tuning.clone());
+            self.preview.ask(preview::Question {
+                compiled,
+                subject,
+                tuning,
+                time: time(clock.seconds as f32),
+                pose,
+                traced,
+                pin: pin.map(|pin| pin.across),
+            });
+        }
+        if let Some((_, Err(RenderError::Gpu(GpuError::Lost(_))))) =
+            self.preview.latest().filter(|(asked, _)| asked.compiled == compiled && !shared.compiler.is_busy())
+        {
+            shared.compiler.retry();
+        }
+        let moment = time(if clock.is_playing { SURVEY_TIME_S } else { clock.seconds as f32 });
+        let question = survey::Question {
+            compiled: compiled.clone(),
+            packed: packed.clone(),
+            tuning: document.shader().tuning.clone(),
+        };
+        self.survey.ask((question.clone(), moment));
+        self.verdict.ask(question);
+    }
+
+    /// Puts the window in the state that shows a finding.
+    fn go_to(&mut self, finding: &Finding, shared: &mut Shared) {
+        if let Some(location) = &finding.location {
+            self.tab = Tab::Source;
+            self.source.scroll_to = Some(location.line);
+        }
+        let Some(scenario) = &finding.scenario else { return };
+        match shared.session.document.entries.iter().any(|entry| entry.sprite.name == scenario.subject.name) {
+            true => self.select(scenario.subject.name.clone()),
+            false => {
+                self.selection.mark();
+                self.subject = Some((Same::new(scenario.subject.clone()), None));
+            }
+        }
+        self.pictures.canvas.fit();
+        self.pictures.emulates_mediump |= finding.cause == Cause::Precision;
+        if finding.cause >= Cause::Seam {
+            self.pictures.scale = Some(scenario.pose.zoom);
+            shared.view.channels[3] = finding.cause != Cause::Fringe;
+        } else {
+            (shared.view.clock.is_playing, shared.view.clock.seconds) = (false, scenario.time.into());
+            shared.out.edit(Edit::SetTuning(scenario.tuning.clone()));
+        }
+    }
+}
+
+/// The last frame, unless it is of a shader that is no longer there.
+fn shown<'a>(
+    preview: &'a Worker<preview::Question, Result<Preview, RenderError>>,
+    compiler: &Compiler,
+) -> Option<Shown<'a>> {
+    let (question, answer) = preview.latest().filter(|_| compiler.compiled.is_some())?;
+    Some((question, answer.as_ref().ok()?))
+}
+
+/// A sentence in place of a panel's content.
+fn nothing_to_show(ui: &mut Ui, text: &str) {
+    widgets::placeholder(ui, ui.available_rect_before_wrap(), text);
+}

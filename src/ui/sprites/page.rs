@@ -1,0 +1,257 @@
+//! One page of the atlas: its frames, the texels that the selected sprite reads, and the pinned pixel's reads.
+
+use std::sync::Arc;
+
+use egui::{Align2, Stroke, StrokeKind, Ui};
+use glam::Vec2;
+use rust_i18n::t;
+
+use super::Shown;
+use super::pictures::{self, Pictures};
+use crate::atlas::{Page, PageKind};
+use crate::check::pictures::View;
+use crate::gpu::shot::{Subject, Way};
+use crate::project::job::{Same, Superseded, Wake, Worker};
+use crate::project::live::Packed;
+use crate::sprite::Texels;
+use crate::ui::app::Shared;
+use crate::ui::bridge::Picture;
+use crate::ui::canvas::{Canvas, Viewport};
+use crate::ui::{theme, view, widgets};
+use crate::uv::{Frame, Turn};
+
+/// A frame smaller than this on the screen gets no outline, which also bounds how many are drawn.
+const OUTLINE_FROM_PT: f32 = 12.0;
+
+pub struct PageView {
+    pub canvas: Canvas,
+    pub shows_reads: bool,
+    /// Whether a fit shows the whole page, or the sprite among its neighbours.
+    fits_page: bool,
+    /// A page that the user has turned to, and the sprite that was selected then.
+    turned_to: Option<(usize, String)>,
+    composer: Worker<Same<Page>, Arc<Texels>>,
+    /// The sprite that the view was fitted to.
+    followed: String,
+}
+
+impl PageView {
+    pub fn new(wake: &Wake) -> Self {
+        let composer = Worker::new(wake, Superseded::Finish, |page: &Same<Page>, _| page.texels().clone());
+        Self {
+            canvas: Canvas::default(),
+            shows_reads: true,
+            fits_page: false,
+            turned_to: None,
+            composer,
+            followed: String::new(),
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.composer.progress().is_some()
+    }
+
+    /// Returns the name of a sprite that was clicked.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        subject: Option<&Same<Subject>>,
+        shown: Option<Shown>,
+        pictures: &Pictures,
+        shared: &mut Shared,
+    ) -> Option<String> {
+        let packed = shared.packer.packed()?;
+        let pages = &packed.layout.pages;
+        let name = subject.map(|subject| subject.name.clone()).unwrap_or_default();
+        let own = subject.and_then(|subject| subject.packed.as_ref());
+        self.turned_to.take_if(|(page, selected)| *page >= pages.len() || *selected != name);
+        let page =
+            self.turned_to.as_ref().map(|(at, _)| &pages[*at]).or(own.map(|(page, _)| page)).or(pages.first()).cloned();
+        let Some(page) = page else {
+            self.composer.cancel();
+            super::nothing_to_show(ui, &t!("Nothing is packed, so there is no page"));
+            return None;
+        };
+        let index = pages.iter().position(|other| Arc::ptr_eq(other, &page));
+        let frame = own.filter(|(on, _)| Arc::ptr_eq(on, &page)).map(|(_, frame)| *frame);
+        self.toolbar(ui, packed, index, &name);
+        if std::mem::replace(&mut self.followed, name) != self.followed
+            && !ui.rect_contains_pointer(ui.available_rect_before_wrap())
+        {
+            self.canvas.fit();
+        }
+
+        let size = page.size_px.as_vec2();
+        let fitted = match frame.filter(|_| !self.fits_page).map(|frame| frame.on_page()) {
+            Some(rect) => {
+                [rect.min.as_vec2() - rect.size.as_vec2() * 1.1, rect.max().as_vec2() + rect.size.as_vec2() * 1.1]
+                    .map(|corner| corner.clamp(Vec2::ZERO, size))
+            }
+            None => [Vec2::ZERO, size],
+        };
+        let viewport = self.canvas.show(ui, ui.available_rect_before_wrap(), &t!("Atlas page"), fitted);
+        if self.composer.progress().is_none() && self.composer.current().is_none() {
+            self.composer.retry();
+        }
+        self.composer.ask(Same(page.clone()));
+        if let Some((_, texels)) = self.composer.latest() {
+            shared.view.picture(ui, texels).paint(
+                ui,
+                viewport.rect(),
+                viewport.screen_rect(Vec2::ZERO, texels.size_px().as_vec2()),
+            );
+            view::picture_menu(&viewport.response, texels, "page", shared.out);
+        }
+        viewport.texel_grid(size);
+        let shown =
+            shown.filter(|(asked, _)| asked.subject.packed.as_ref().is_some_and(|(on, _)| Arc::ptr_eq(on, &page)));
+        if let Some(lit) = shown.and_then(|(_, preview)| preview.lit.as_ref()).filter(|_| self.shows_reads) {
+            Picture::new(&lit.layer).paint(
+                ui,
+                viewport.rect(),
+                viewport.screen_rect(lit.area_px.min.as_vec2(), lit.area_px.size.as_vec2()),
+            );
+            let (legend, color) = match lit.strays {
+                0 => (t!("Green: the texels that it reads, all its own"), theme::CURSOR),
+                strays => (t!("Red: %{count} texels read outside its frame", count = strays), theme::STRAY),
+            };
+            widgets::tag(
+                &viewport.painter,
+                viewport.rect().left_bottom() + egui::vec2(4.0, -4.0),
+                Align2::LEFT_BOTTOM,
+                legend,
+                color,
+            );
+        }
+        let hovered = index.and_then(|index| outlines(&viewport, packed, index));
+        if let Some(frame) = frame {
+            viewport.painter.rect_stroke(
+                screen_rect(&viewport, frame),
+                0.0,
+                (2.0, theme::SELECTED),
+                StrokeKind::Outside,
+            );
+        }
+        shown.into_iter().for_each(|shown| marks(&viewport, shown, pictures));
+        let (sprite, frame) = hovered.map(|(at, frame)| (&packed.document.entries[at].sprite, frame))?;
+        let response = viewport.response.on_hover_text_at_pointer(describe(&sprite.name, frame));
+        response.clicked().then(|| sprite.name.clone())
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, packed: &Packed, index: Option<usize>, selected: &str) {
+        ui.horizontal(|ui| {
+            let title = |(at, page): (usize, &Arc<Page>)| {
+                (
+                    Some(at),
+                    t!(
+                        "Page %{number}: %{width} × %{height}",
+                        number = at + 1,
+                        width = page.size_px.x,
+                        height = page.size_px.y
+                    )
+                    .into(),
+                )
+            };
+            let pages = packed
+                .layout
+                .pages
+                .iter()
+                .enumerate()
+                .map(title)
+                .chain(index.is_none().then(|| (None, t!("Probe page").into())));
+            let tip = match index.map(|at| &packed.layout.pages[at].kind) {
+                Some(PageKind::Imported { name }) => {
+                    t!("Which page to show. This one is %{name}, as it was imported", name = name)
+                }
+                _ => t!("Which page to show"),
+            };
+            let mut chosen = index;
+            widgets::pick(ui, &t!("Page"), &tip, &mut chosen, pages);
+            if let Some(at) = chosen.filter(|_| chosen != index) {
+                self.turned_to = Some((at, selected.into()));
+                self.canvas.fit();
+            }
+            if ui
+                .toggle_value(&mut self.fits_page, t!("All"))
+                .on_hover_text(t!("Show the whole page instead of the selected sprite's surroundings"))
+                .changed()
+            {
+                self.canvas.fit();
+            }
+            ui.toggle_value(&mut self.shows_reads, t!("Reads"))
+                .on_hover_text(t!("Light up the texels that the selected sprite reads"));
+        });
+    }
+}
+
+fn screen_rect(viewport: &Viewport, frame: Frame) -> egui::Rect {
+    viewport.screen_rect(frame.position_px.as_vec2(), frame.on_page().size.as_vec2())
+}
+
+/// Outlines and names the frames in view, and returns the one under the cursor.
+fn outlines(viewport: &Viewport, packed: &Packed, page: usize) -> Option<(usize, Frame)> {
+    let ([min, max], pointer) = (viewport.visible(), viewport.hovered());
+    let in_view = crate::uv::Rect { min: min.as_uvec2(), size: max.ceil().as_uvec2().saturating_sub(min.as_uvec2()) };
+    let mut hovered = None;
+    for &(at, frame) in packed.frames[page].iter().filter(|(_, frame)| frame.on_page().overlaps(&in_view)) {
+        hovered = hovered.or(pointer.filter(|&point| frame.on_page().contains(point)).map(|_| (at, frame)));
+        let rect = screen_rect(viewport, frame);
+        if rect.size().min_elem() >= OUTLINE_FROM_PT {
+            viewport.painter.rect_stroke(rect, 0.0, (1.0, theme::OUTLINE), StrokeKind::Inside);
+        }
+        if rect.width() > 44.0 && rect.height() > 28.0 {
+            let name = packed.document.entries[at].sprite.name.rsplit('/').next().unwrap_or_default();
+            let visible = rect.intersect(viewport.rect());
+            widgets::tag(
+                &viewport.painter.with_clip_rect(visible),
+                visible.left_bottom(),
+                Align2::LEFT_BOTTOM,
+                crate::atlas::names::split_extension(name).0,
+                theme::CURSOR,
+            );
+        }
+    }
+    hovered
+}
+
+fn describe(name: &str, frame: Frame) -> String {
+    let rect = frame.on_page();
+    let mut lines = vec![
+        name.into(),
+        t!(
+            "%{width} × %{height} px at %{x}, %{y}",
+            width = rect.size.x,
+            height = rect.size.y,
+            x = rect.min.x,
+            y = rect.min.y
+        ),
+    ];
+    lines.extend((frame.turn != Turn::None).then(|| t!("Turned")));
+    lines.extend(
+        frame
+            .is_trimmed()
+            .then(|| t!("Trimmed from %{width} × %{height}", width = frame.source_px.x, height = frame.source_px.y)),
+    );
+    lines.join("\n")
+}
+
+/// The cursor's place in the pictures, and a line from the pinned pixel to each place that it reads.
+fn marks(viewport: &Viewport, (question, preview): Shown, pictures: &Pictures) {
+    let (shot, painter) = (question.shot(), &viewport.painter);
+    let (frame, page_px) = shot.subject.frame(Way::Packed);
+    let on_screen = |uv: Vec2| viewport.screen_from_content(uv * page_px.as_vec2());
+    let place = |across| on_screen(pictures::uv_at(&shot, View::Raw, across));
+    if let Some(pin) = question.pin {
+        for (read, ..) in preview.reads.iter().filter(|(read, ..)| read.sampler == 0 && read.uv.is_finite()) {
+            let uv = super::pixel::landing(&shot, read.uv);
+            let color = if frame.on_page().contains(uv * page_px.as_vec2()) { theme::CURSOR } else { theme::STRAY };
+            [Stroke::new(3.0, theme::TAG), Stroke::new(1.3, color)]
+                .into_iter()
+                .for_each(|stroke| _ = painter.line_segment([place(pin), on_screen(uv)], stroke));
+            widgets::marker(painter, on_screen(uv), color);
+        }
+        widgets::marker(painter, place(pin), theme::SELECTED);
+    }
+    pictures.hover.into_iter().for_each(|spot| widgets::marker(painter, place(spot.across), theme::CURSOR));
+}

@@ -1,0 +1,316 @@
+//! The three pictures side by side, with their badges, overlays and the values under the cursor.
+
+use egui::{Align, Align2, Layout, Rect, RichText, Ui, UiBuilder, vec2};
+use glam::{Affine2, UVec2, Vec2};
+use rust_i18n::t;
+
+use super::{Shown, Spot, list};
+use crate::atlas::LeftOut;
+use crate::check::Match;
+use crate::check::pictures::View;
+use crate::gpu::RenderError;
+use crate::gpu::shot::{Shot, Way};
+use crate::sprite::Texels;
+use crate::ui::app::Shared;
+use crate::ui::bridge::Picture;
+use crate::ui::canvas::{Canvas, Viewport};
+use crate::ui::command::{Command, FLIP_KEY};
+use crate::ui::theme;
+use crate::ui::view::{self, Overlay};
+use crate::ui::widgets::{self, Icon};
+
+/// No picture is drawn with more pixels than this, unless the sprite itself has them.
+const MAX_PIXELS: f32 = 1.1e6;
+const SCALES: [f32; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+
+#[derive(Default)]
+pub struct Pictures {
+    /// Shared by the three, so that they zoom and pan as one.
+    pub canvas: Canvas,
+    /// The size that the game draws the sprite at. Without one, it follows the view.
+    pub scale: Option<f32>,
+    pub emulates_mediump: bool,
+    pub hover: Option<Spot>,
+    pub pin: Option<Spot>,
+    /// Screen pixels for each of the sprite's at the last frame, and the sprite that this was.
+    seen: Option<(f32, String)>,
+}
+
+/// The UV that a view's shader sees at a point of its picture.
+pub fn uv_at(shot: &Shot, view: View, across: Vec2) -> Vec2 {
+    let (normalized, (frame, page_px)) = (shot.normalized_at(across), shot.subject.frame(Way::Packed));
+    if view == View::Raw { frame.raw_from_normalized(normalized, page_px).0 } else { normalized.0 }
+}
+
+pub fn pixel_at(picture: &Texels, across: Vec2) -> UVec2 {
+    (across * picture.size_px().as_vec2()).as_uvec2().min(picture.size_px() - 1)
+}
+
+pub fn pair(uv: Vec2, decimals: usize) -> String {
+    format!("{:.decimals$}, {:.decimals$}", uv.x, uv.y)
+}
+
+impl Pictures {
+    /// Pixels to draw for each of the sprite's.
+    pub fn zoom(&self, canvas_px: UVec2) -> f32 {
+        let seen = self.seen.as_ref().map_or(1.0, |(seen, _)| *seen);
+        let affordable = (MAX_PIXELS / canvas_px.as_vec2().element_product()).sqrt();
+        match self.scale {
+            Some(scale) => scale.min((affordable * 4.0).floor().max(1.0)),
+            None if affordable < 1.0 => seen.max(affordable).min(1.0).log2().ceil().exp2(),
+            None => seen.round().min(affordable.floor()).clamp(1.0, 8.0),
+        }
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        shown: Option<Shown>,
+        left_out: Option<LeftOut>,
+        error: Option<&RenderError>,
+        shared: &mut Shared,
+    ) {
+        let bar = egui::Frame::NONE.inner_margin(egui::Margin { top: 4, ..Default::default() });
+        egui::Panel::bottom("picture tools")
+            .frame(bar)
+            .show_separator_line(false)
+            .show(ui, |ui| self.toolbar(ui, shared));
+        let Some((question, preview)) = shown else {
+            self.hover = None;
+            return super::nothing_to_show(
+                ui,
+                &match error {
+                    _ if shared.session.document.entries.is_empty() => {
+                        t!("Drop images, folders or atlases here, or use File > Open").into()
+                    }
+                    Some(RenderError::Shader(error)) => {
+                        t!("The shader cannot run: %{error}", error = error.message).into()
+                    }
+                    Some(error) => error.to_string(),
+                    None => String::new(),
+                },
+            );
+        };
+        let shot = question.shot();
+        if self.seen.as_ref().is_some_and(|(_, name)| *name != shot.subject.name) {
+            (self.canvas, self.pin) = (Canvas::default(), None);
+        }
+        self.headline(ui, (question, preview), left_out);
+
+        let area = ui.available_rect_before_wrap();
+        let width = (area.width() - 12.0) / 3.0;
+        let is_flipped = !ui.text_edit_focused() && ui.input(|input| input.key_down(FLIP_KEY));
+        let (mut hover, canvas_px) = (None, shot.canvas_px().as_vec2());
+        for (column, view) in View::ALL.into_iter().enumerate() {
+            let rect =
+                Rect::from_min_size(area.min + vec2(column as f32 * (width + 6.0), 0.0), vec2(width, area.height()));
+            let viewport = self.canvas.show(
+                ui,
+                rect.with_min_y(rect.top() + 20.0).with_max_y(rect.bottom() - 22.0),
+                &view.title(),
+                [Vec2::ZERO, canvas_px],
+            );
+            let seen = Some((viewport.scale * ui.pixels_per_point(), shot.subject.name.clone()));
+            if std::mem::replace(&mut self.seen, seen) != self.seen {
+                ui.request_repaint();
+            }
+            let title = if is_flipped { View::Alone } else { view }.title();
+            ui.painter().text(
+                rect.center_top(),
+                Align2::CENTER_TOP,
+                title,
+                egui::FontId::proportional(14.0),
+                ui.visuals().strong_text_color(),
+            );
+            let Some((picture, state)) = &preview.pictures[if is_flipped { 0 } else { column }] else {
+                let why = question.compiled.patched.as_ref().err().map(ToString::to_string).unwrap_or_default();
+                widgets::placeholder(ui, viewport.rect(), &t!("It cannot be patched: %{error}", error = why));
+                continue;
+            };
+            let reference = preview.pictures[0].as_ref().map(|(alone, _)| alone.clone());
+            paint(
+                ui,
+                &viewport,
+                &shot,
+                view,
+                Picture { overlay: shared.view.overlay, reference, ..shared.view.picture(ui, picture) },
+            );
+            badge(ui, rect.with_min_y(rect.bottom() - 20.0), view, *state, left_out.is_some());
+            view::picture_menu(
+                &viewport.response,
+                picture,
+                &format!("{}-{view:?}", crate::atlas::names::split_extension(&shot.subject.name).0).to_lowercase(),
+                shared.out,
+            );
+
+            let across = viewport
+                .hovered()
+                .map(|point| point / canvas_px)
+                .filter(|across| across.clamp(Vec2::ZERO, Vec2::ONE) == *across);
+            let spot = across.map(|across| Spot {
+                across: (pixel_at(picture, across).as_vec2() + 0.5) / picture.size_px().as_vec2(),
+                view,
+            });
+            hover = hover.or(spot);
+            if viewport.response.clicked() {
+                self.pin = spot;
+                ui.request_repaint();
+            }
+            for (spot, color) in
+                [(self.hover.filter(|spot| spot.view != view), theme::CURSOR), (self.pin, theme::SELECTED)]
+            {
+                spot.into_iter().for_each(|spot| {
+                    widgets::marker(&viewport.painter, viewport.screen_from_content(spot.across * canvas_px), color)
+                });
+            }
+        }
+        if std::mem::replace(&mut self.hover, hover) != hover {
+            ui.request_repaint();
+        }
+    }
+
+    /// The values under the cursor, or else the whole problem in a sentence.
+    fn headline(&self, ui: &mut Ui, (question, preview): Shown, left_out: Option<LeftOut>) {
+        let (shot, name) = (question.shot(), &question.subject.name);
+        ui.horizontal(|ui| {
+            if let Some((spot, (picture, _))) = self.hover.and_then(|spot| Some((spot, preview.pictures[spot.view as usize].as_ref()?))) {
+                let (raw, color) = (uv_at(&shot, View::Raw, spot.across), picture.image[pixel_at(picture, spot.across).into()].0);
+                let normalized = uv_at(&shot, View::Alone, spot.across);
+                let texel = (raw * shot.subject.frame(Way::Packed).1.as_vec2()).floor();
+                widgets::swatch(ui, color);
+                let values = t!("RGBA %{color}    raw UV %{raw}    normalized UV %{normalized}    page texel %{texel}", color = color.map(|channel| channel.to_string()).join(" "), raw = pair(raw, 4), normalized = pair(normalized, 4), texel = pair(texel, 0));
+                ui.add(egui::Label::new(values).truncate());
+                return;
+            }
+            let [from, to] = [Vec2::ZERO, Vec2::ONE].map(|corner| uv_at(&shot, View::Raw, corner).x);
+            let range = format!("{:.2}..{:.2}", from.min(to), from.max(to));
+            let sentence = match (left_out, preview.pictures[1].as_ref().map(|(_, state)| *state)) {
+                (Some(reason), _) => format!("{name} · {}", list::long_reason(reason)),
+                (None, Some(Match::Differs(_))) => t!("In the atlas, the u of %{name} runs %{range} instead of 0..1, and that breaks this shader", name = name, range = range).into(),
+                (None, _) => t!("In the atlas, the u of %{name} runs %{range} instead of 0..1. As things are set, that does no harm", name = name, range = range).into(),
+            };
+            ui.add(egui::Label::new(RichText::new(sentence).size(14.0)).truncate());
+        });
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        ui.horizontal(|ui| {
+            widgets::choice(ui, &t!("Overlay"), &Command::NextOverlay.tooltip(ui), &mut shared.view.overlay);
+            shared.view.controls(ui);
+            let title = |scale: f32| {
+                if scale < 1.0 { t!("Drawn at 1/%{n}", n = 1.0 / scale) } else { t!("Drawn at %{n}×", n = scale) }
+            };
+            let scales = [(None, t!("Drawn to fit").into())]
+                .into_iter()
+                .chain(SCALES.map(|scale| (Some(scale), title(scale).into())));
+            widgets::pick(
+                ui,
+                &t!("Scale"),
+                &t!("The size that the game draws the sprite at. Small sizes show mip bleeding, and large ones seams"),
+                &mut self.scale,
+                scales,
+            );
+            Command::Fit.button(ui, &mut shared.out.commands);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.add(egui::Label::new(RichText::new(t!("Click a pixel to see what it reads")).weak()).truncate());
+            });
+        });
+    }
+}
+
+/// The picture with its overlay, grid and the UVs of its corners.
+fn paint(ui: &Ui, viewport: &Viewport, shot: &Shot, view: View, picture: Picture) {
+    let canvas_px = shot.canvas_px().as_vec2();
+    let (rect, frame) = (viewport.screen_rect(Vec2::ZERO, canvas_px), shot.frame_px());
+    let whole = [Vec2::ZERO, Vec2::ONE];
+    let covered = if view == View::Alone {
+        whole
+    } else {
+        [frame.min, frame.max()].map(|corner| corner.as_vec2() / shot.size_px().as_vec2())
+    };
+    let [origin, right, down] = [Vec2::ZERO, Vec2::X, Vec2::Y].map(|across| uv_at(shot, view, across));
+    let uv_from_across = Affine2::from_cols(right - origin, down - origin, origin);
+    // A raw UV changes so little over the picture that tenths would show no line at all.
+    let grid_scale = 10f32.powf((-(right + down - 2.0 * origin).abs().max_element().log10()).round().max(0.0));
+    let overlay = picture.overlay;
+    Picture { uv_from_across, covered, grid_scale, ..picture }.paint(ui, viewport.rect(), rect);
+    if shot.pose.stretch_px.is_none() {
+        viewport.texel_grid(canvas_px);
+    }
+    let [min, max] = covered.map(|across| viewport.screen_from_content(across * canvas_px));
+    if covered != whole {
+        viewport.painter.rect_stroke(Rect { min, max }, 0.0, (1.0, theme::OUTLINE), egui::StrokeKind::Outside);
+    }
+    if overlay == Overlay::Grid {
+        return grid_labels(viewport, rect, uv_from_across, grid_scale);
+    }
+    let shown = Rect { min, max }.union(Rect::from_center_size(min.lerp(max, 0.5), vec2(150.0, 40.0)));
+    for align in [Align2::LEFT_TOP, Align2::RIGHT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM] {
+        let across = covered[0] + (covered[1] - covered[0]) * Vec2::new(align.x().to_factor(), align.y().to_factor());
+        let uv = uv_at(shot, view, across);
+        let text = if uv == uv.round() { pair(uv, 0) } else { pair(uv, 3) };
+        widgets::tag(
+            &viewport.painter,
+            align.pos_in_rect(&shown),
+            align,
+            text,
+            if view == View::Raw { theme::SELECTED } else { theme::CURSOR },
+        );
+    }
+}
+
+/// The value of each grid line, along the top and the left edge of what is in view.
+fn grid_labels(viewport: &Viewport, rect: Rect, uv_from_across: Affine2, grid_scale: f32) {
+    let (step, visible) = (0.1 / grid_scale, rect.intersect(viewport.rect()));
+    for axis in 0..2 {
+        let along = uv_from_across.matrix2.col(axis);
+        let component = along.abs().max_position();
+        let (start, change) = (uv_from_across.translation[component], along[component]);
+        let every = ([46.0, 18.0][axis] / (rect.size()[axis] * step / change.abs())).ceil().max(1.0) as i32;
+        let lines =
+            (start.min(start + change) / step).ceil() as i32..=(start.max(start + change) / step).floor() as i32;
+        for value in lines.filter(|line| line % every == 0).map(|line| line as f32 * step) {
+            let mut at = visible.min;
+            at[axis] = rect.min[axis] + rect.size()[axis] * (value - start) / change;
+            if at[axis] > visible.min[axis] + [30.0, 14.0][axis] {
+                let text = format!("{} {value:.*}", ["u", "v"][component], grid_scale.log10().round() as usize + 1);
+                widgets::tag(
+                    &viewport.painter,
+                    at,
+                    [Align2::CENTER_TOP, Align2::LEFT_CENTER][axis],
+                    text,
+                    theme::CURSOR,
+                );
+            }
+        }
+    }
+}
+
+fn badge(ui: &mut Ui, rect: Rect, view: View, state: Match, is_left_out: bool) {
+    let (icon, text) = match state {
+        _ if view == View::Alone => (Icon::Note, t!("As the editor shows it")),
+        Match::Same if is_left_out => (Icon::Good, t!("Matches: it is not packed")),
+        Match::Same => (Icon::Good, t!("Matches")),
+        Match::Rounding => (Icon::Good, t!("Matches, apart from rounding")),
+        Match::Differs(share) => (Icon::Bad, t!("Broken: %{percent}% differs", percent = (share * 100.0).ceil())),
+        Match::Unfinished => (Icon::Warning, t!("A loop does not finish")),
+    };
+    let words = RichText::new(text).color(icon.color(ui)).size(14.0);
+    let width = egui::WidgetText::from(words.clone())
+        .into_galley(ui, Some(egui::TextWrapMode::Extend), f32::INFINITY, egui::TextStyle::Body)
+        .size()
+        .x
+        + 20.0;
+    let mut ui = ui.new_child(
+        UiBuilder::new()
+            .max_rect(rect.with_min_x((rect.center().x - width / 2.0).max(rect.left())))
+            .layout(Layout::left_to_right(Align::Center)),
+    );
+    if view != View::Alone {
+        icon.show(&mut ui);
+    }
+    ui.add(egui::Label::new(words).truncate()).on_hover_text(t!(
+        "Compared with the sprite alone, over the frame's pixels. Hold %{key} to flip to it",
+        key = FLIP_KEY.name()
+    ));
+}

@@ -1,0 +1,224 @@
+//! The Scene tab: every sprite in draw order, tinted by batch, and what each remedy costs.
+
+use egui::{Align2, RichText, Ui};
+use glam::Vec2;
+use rust_i18n::t;
+
+use super::selection::Selection;
+use crate::check::batching::{Batch, Break, Remedy};
+use crate::gpu::RenderError;
+use crate::project::job::{Superseded, Wake, Worker};
+use crate::project::live::scene::{self, CELL, Grid, ScenePicture};
+use crate::project::live::survey::Survey;
+use crate::project::{Document, Edit};
+use crate::shader::Tuning;
+use crate::ui::app::{Outbox, Shared};
+use crate::ui::bridge::Picture;
+use crate::ui::canvas::{Canvas, Viewport};
+use crate::ui::widgets::{self, Icon};
+use crate::ui::{theme, view};
+
+/// Cells smaller than this on the screen are not tinted, which bounds how many are drawn.
+const TINT_FROM_PT: f32 = 20.0;
+/// A fit shows at most this many columns and rows, so that a large scene opens readably.
+const FITTED_CELLS: Vec2 = Vec2::new(9.0, 6.0);
+
+pub struct SceneTab {
+    pub canvas: Canvas,
+    remedy: Remedy,
+    painter: Worker<scene::Question, Result<ScenePicture, RenderError>>,
+}
+
+impl SceneTab {
+    pub fn new(wake: &Wake) -> Self {
+        let mut painter = scene::Painter::default();
+        Self {
+            canvas: Canvas::default(),
+            remedy: Remedy::None,
+            painter: Worker::new(wake, Superseded::Finish, move |question, _| painter.paint(question)),
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.painter.progress().is_some()
+    }
+
+    pub fn toolbar(&mut self, ui: &mut Ui, document: &Document, selection: &Selection, out: &mut Outbox) {
+        ui.label(t!("Effect on"));
+        let everything = || (0..document.entries.len()).collect();
+        if widgets::button(ui, &t!("all"), &t!("Draw every sprite with the shader")) {
+            out.edit(Edit::SetEffect(everything(), true));
+        }
+        if widgets::button(
+            ui,
+            &t!("only the selected"),
+            &t!("Draw the selected sprites with the shader, and the others plainly"),
+        ) {
+            out.edit(Edit::SetEffect(everything(), false));
+            out.edit(Edit::SetEffect(selection.indices(document), true));
+        }
+    }
+
+    /// Returns the name of a sprite that was clicked.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        survey: Option<&Survey>,
+        tuning: &Tuning,
+        selected: Option<usize>,
+        shared: &mut Shared,
+    ) -> Option<String> {
+        let (Some(compiled), Some(packed)) = (shared.compiler.compiled.clone(), shared.packer.packed()) else {
+            self.painter.cancel();
+            return None;
+        };
+        let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 8, ..Default::default() });
+        egui::Panel::right("remedies")
+            .frame(frame)
+            .resizable(false)
+            .show_separator_line(false)
+            .exact_size(196.0)
+            .show(ui, |ui| self.remedies(ui, survey));
+        let grid = Grid::new(packed.document.entries.len());
+        let viewport = self.canvas.show(
+            ui,
+            ui.available_rect_before_wrap(),
+            &t!("Scene view"),
+            [Vec2::ZERO, grid.size().min(FITTED_CELLS * CELL)],
+        );
+        let size_px = (Vec2::new(viewport.rect().width(), viewport.rect().height()) * ui.pixels_per_point())
+            .round()
+            .max(Vec2::ONE)
+            .as_uvec2();
+        let time = if compiled.uses_time() { shared.view.clock.seconds as f32 } else { 0.0 };
+        let pose = shared.session.document.pose();
+        self.painter.ask(scene::Question {
+            compiled,
+            packed: packed.clone(),
+            remedy: self.remedy,
+            tuning: tuning.clone(),
+            time,
+            pose,
+            area: viewport.visible(),
+            size_px,
+        });
+        let (asked, drawn) = match self.painter.latest()? {
+            (asked, Ok(drawn)) => (asked, drawn),
+            (_, Err(error)) => {
+                widgets::placeholder(ui, viewport.rect(), &error.to_string());
+                return None;
+            }
+        };
+        let (entries, [min, max]) = (&asked.packed.document.entries, asked.area);
+        let grid = Grid::new(entries.len());
+        let cells = || grid.within(viewport.visible()).take_while(|_| CELL * viewport.scale >= TINT_FROM_PT);
+        let batch_of = |at: usize| drawn.batches.partition_point(|batch| batch.sprites.end <= at);
+        for at in cells() {
+            let tint = theme::BATCHES[batch_of(at) % theme::BATCHES.len()];
+            viewport.painter.rect_filled(cell_rect(&viewport, grid, at), 3.0, tint.gamma_multiply(0.32));
+        }
+        Picture::new(&drawn.picture).paint(ui, viewport.rect(), viewport.screen_rect(min, max - min));
+        for at in cells().filter(|&at| drawn.batches[batch_of(at)].sprites.start == at) {
+            widgets::tag(
+                &viewport.painter,
+                cell_rect(&viewport, grid, at).min,
+                Align2::LEFT_TOP,
+                (batch_of(at) + 1).to_string(),
+                theme::CURSOR,
+            );
+        }
+        if let Some(at) = selected.filter(|&at| at < entries.len()) {
+            viewport.painter.rect_stroke(
+                cell_rect(&viewport, grid, at),
+                3.0,
+                (1.5, theme::SELECTED),
+                egui::StrokeKind::Inside,
+            );
+        }
+        view::picture_menu(&viewport.response, &drawn.picture, "scene", shared.out);
+        let at = viewport
+            .hovered()
+            .filter(|point| point.min_element() >= 0.0)
+            .and_then(|point| grid.within([point, point + 0.001]).next())?;
+        let (batch, name) = (&drawn.batches[batch_of(at)], &entries[at].sprite.name);
+        let call = t!(
+            "Draw call %{number}, with %{count} of the sprites",
+            number = batch_of(at) + 1,
+            count = batch.sprites.len()
+        );
+        let response = viewport.response.on_hover_text_at_pointer(format!(
+            "{name}\n{call}\n{}",
+            reason(batch, &entries[batch.sprites.start].sprite.name)
+        ));
+        response.clicked().then(|| name.clone())
+    }
+
+    fn remedies(&mut self, ui: &mut Ui, survey: Option<&Survey>) {
+        egui::ScrollArea::vertical().id_salt("remedies").auto_shrink(false).show(ui, |ui| {
+            egui::Grid::new("remedies").spacing([4.0, 1.0]).min_col_width(10.0).show(ui, |ui| {
+                ui.weak(t!("Remedy"));
+                ui.weak(t!("Calls")).on_hover_text(t!("Draw calls for the whole scene"));
+                ui.weak(t!("Right")).on_hover_text(t!(
+                    "Whether every sprite that has the effect looks as it does alone, as things are set now"
+                ));
+                ui.end_row();
+                for remedy in Remedy::ALL {
+                    let (name, tip) = words(remedy);
+                    let row = survey.and_then(|survey| survey.remedies.iter().find(|(other, ..)| *other == remedy));
+                    ui.add_enabled_ui(row.is_some() || survey.is_none() || remedy == Remedy::None, |ui| {
+                        ui.selectable_value(&mut self.remedy, remedy, &name).on_hover_text(tip)
+                    });
+                    if let Some(&(_, calls, is_right)) = row {
+                        let summary = t!("%{remedy}: %{count} draw calls", remedy = name, count = calls);
+                        ui.strong(calls.to_string())
+                            .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, &summary));
+                        if is_right { Icon::Good } else { Icon::Bad }.show(ui);
+                    }
+                    ui.end_row();
+                }
+            });
+            let Some((asked, Ok(drawn))) = self.painter.latest() else { return };
+            ui.separator();
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for (number, batch) in (1..).zip(drawn.batches.iter().take(20)) {
+                ui.label(
+                    RichText::new(format!(
+                        "{number}. {}",
+                        reason(batch, &asked.packed.document.entries[batch.sprites.start].sprite.name)
+                    ))
+                    .size(11.0)
+                    .weak(),
+                );
+            }
+        });
+    }
+}
+
+fn cell_rect(viewport: &Viewport, grid: Grid, index: usize) -> egui::Rect {
+    viewport.screen_rect(grid.corner(index), Vec2::splat(CELL)).shrink(1.0)
+}
+
+fn words(remedy: Remedy) -> (String, String) {
+    let (name, tip) = match remedy {
+        Remedy::None => (t!("None"), t!("Show the scene as the game draws it now")),
+        Remedy::AtlasOff => (t!("Atlas off"), t!("Show the scene with the dynamic atlas turned off")),
+        Remedy::Unpackable => {
+            (t!("Packable off"), t!("Show the scene with the sprites that have the effect kept out of the atlas"))
+        }
+        Remedy::Uniform => (t!("Fix by uniform"), t!("Show the scene normalized, with each frame passed as a uniform")),
+        Remedy::Vertex => {
+            (t!("Fix by vertex data"), t!("Show the scene normalized, with each frame passed as vertex data"))
+        }
+    };
+    (name.into(), tip.into())
+}
+
+fn reason(batch: &Batch, first: &str) -> String {
+    match batch.reason {
+        Break::First => t!("Starts with %{name}", name = first),
+        Break::Shader => t!("%{name} has another shader", name = first),
+        Break::Texture => t!("%{name} is on another texture", name = first),
+        Break::Uniform => t!("%{name} has uniforms of its own", name = first),
+    }
+    .into()
+}

@@ -1,0 +1,214 @@
+//! Small controls and marks that several panels use. Icons are drawn, since fonts differ between systems.
+
+use egui::{
+    Align2, Color32, FontId, Painter, Pos2, Rect, Response, RichText, Sense, Shape, Stroke, Ui, WidgetInfo,
+    accesskit::Role, pos2, vec2,
+};
+
+use super::theme;
+
+/// An enum that is picked from a list.
+pub trait Choice: Copy + PartialEq + 'static {
+    const ALL: &[Self];
+
+    fn title(self) -> String;
+
+    fn next(self) -> Self {
+        Self::ALL[(Self::ALL.iter().position(|other| *other == self).unwrap_or(0) + 1) % Self::ALL.len()]
+    }
+}
+
+/// A drop-down list with an accessible name and no label of its own.
+pub fn choice<T: Choice>(ui: &mut Ui, name: &str, tooltip: &str, value: &mut T) {
+    pick(ui, name, tooltip, value, T::ALL.iter().map(|&option| (option, option.title())));
+}
+
+pub fn pick<T: PartialEq>(
+    ui: &mut Ui,
+    name: &str,
+    tooltip: &str,
+    value: &mut T,
+    options: impl Iterator<Item = (T, String)>,
+) {
+    let options: Vec<(T, String)> = options.collect();
+    let shown = options.iter().find(|(option, _)| option == value).map(|(_, title)| title.clone()).unwrap_or_default();
+    let list = egui::ComboBox::from_id_salt(name).selected_text(&shown).width(70.0).height(420.0).show_ui(ui, |ui| {
+        options.into_iter().for_each(|(option, title)| _ = ui.selectable_value(value, option, title));
+    });
+    list.response.widget_info(|| WidgetInfo {
+        current_text_value: Some(shown.clone()),
+        ..WidgetInfo::labeled(Role::ComboBox, true, name)
+    });
+    list.response.on_hover_text(tooltip);
+}
+
+/// Two columns: labels, and the controls that [`choice_row`] and its like put beside them.
+pub fn form(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui)) {
+    egui::Grid::new(id).num_columns(2).spacing([8.0, 4.0]).show(ui, rows);
+}
+
+pub fn choice_row<T: Choice>(ui: &mut Ui, label: &str, tooltip: &str, value: &mut T) {
+    ui.label(label).on_hover_text(tooltip);
+    choice(ui, label, tooltip, value);
+    ui.end_row();
+}
+
+pub fn number_row<N: egui::emath::Numeric>(
+    ui: &mut Ui,
+    label: &str,
+    tooltip: &str,
+    value: &mut N,
+    range: std::ops::RangeInclusive<N>,
+    unit: &str,
+) {
+    let label = ui.label(label).on_hover_text(tooltip);
+    let speed = if N::INTEGRAL { 0.2 } else { 0.01 };
+    let field = egui::DragValue::new(value)
+        .range(range)
+        .clamp_existing_to_range(false)
+        .speed(speed)
+        .suffix(unit)
+        .update_while_editing(false);
+    ui.add(field).labelled_by(label.id).on_hover_text(tooltip);
+    ui.end_row();
+}
+
+pub fn check(ui: &mut Ui, label: &str, tooltip: &str, value: &mut bool) -> bool {
+    ui.checkbox(value, label).on_hover_text(tooltip).changed()
+}
+
+pub fn button(ui: &mut Ui, label: &str, tooltip: &str) -> bool {
+    ui.button(label).on_hover_text(tooltip).clicked()
+}
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).strong().size(14.0));
+}
+
+/// A part of a side panel that folds away.
+pub fn section(ui: &mut Ui, id: &str, title: &str, is_open: bool, body: impl FnOnce(&mut Ui)) {
+    let header = egui::CollapsingHeader::new(RichText::new(title).strong())
+        .id_salt(id)
+        .default_open(is_open)
+        .show_unindented(ui, body);
+    header.header_response.on_hover_text(rust_i18n::t!("Show or hide this part"));
+}
+
+/// An on-off switch with its label before it.
+pub fn switch(ui: &mut Ui, label: &str, is_on: &mut bool) -> Response {
+    let (rect, mut response) = ui.allocate_exact_size(vec2(50.0, 20.0), Sense::click());
+    if response.clicked() {
+        *is_on = !*is_on;
+        response.mark_changed();
+    }
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, ui.is_enabled(), *is_on, label));
+    let visuals = ui.style().interact_selectable(&response, *is_on);
+    let (knob, word) =
+        if *is_on { (rect.right() - 10.0, rust_i18n::t!("on")) } else { (rect.left() + 10.0, rust_i18n::t!("off")) };
+    ui.painter().rect(rect, 10.0, visuals.bg_fill, visuals.bg_stroke, egui::StrokeKind::Inside);
+    ui.painter().circle_filled(pos2(knob, rect.center().y), 7.0, visuals.text_color());
+    ui.painter().text(
+        rect.center() + vec2(if *is_on { -7.0 } else { 7.0 }, 0.0),
+        Align2::CENTER_CENTER,
+        word,
+        FontId::proportional(12.0),
+        visuals.text_color(),
+    );
+    response
+}
+
+/// States differ in shape as well as colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Icon {
+    Good,
+    Bad,
+    Warning,
+    Note,
+    Play,
+    Pause,
+}
+
+impl Icon {
+    pub fn color(self, ui: &Ui) -> Color32 {
+        match self {
+            Self::Good => theme::palette(ui).good,
+            Self::Bad => theme::palette(ui).bad,
+            Self::Warning => theme::palette(ui).warning,
+            Self::Note => ui.visuals().weak_text_color(),
+            Self::Play | Self::Pause => ui.visuals().strong_text_color(),
+        }
+    }
+
+    pub fn paint(self, ui: &Ui, centre: Pos2) {
+        let (color, painter) = (self.color(ui), ui.painter());
+        let points = |points: &[[f32; 2]]| points.iter().map(|&[x, y]| centre + vec2(x, y)).collect::<Vec<_>>();
+        let line =
+            |path: &[[f32; 2]], width: f32| _ = painter.add(Shape::line(points(path), Stroke::new(width, color)));
+        match self {
+            Self::Good => line(&[[-5.0, 0.0], [-1.5, 4.0], [5.0, -4.5]], 2.0),
+            Self::Bad => [-4.0, 4.0].into_iter().for_each(|y| line(&[[-4.0, y], [4.0, -y]], 2.0)),
+            Self::Warning => {
+                painter
+                    .add(Shape::closed_line(points(&[[0.0, -5.5], [6.0, 5.0], [-6.0, 5.0]]), Stroke::new(1.3, color)));
+                line(&[[0.0, -1.5], [0.0, 3.0]], 1.3);
+            }
+            Self::Note => _ = painter.circle_stroke(centre, 4.0, Stroke::new(1.4, color)),
+            Self::Play => {
+                _ = painter.add(Shape::convex_polygon(
+                    points(&[[-4.0, -5.0], [5.0, 0.0], [-4.0, 5.0]]),
+                    color,
+                    Stroke::NONE,
+                ))
+            }
+            Self::Pause => [-2.5, 2.5].into_iter().for_each(|x| line(&[[x, -5.0], [x, 5.0]], 3.0)),
+        }
+    }
+
+    pub fn show(self, ui: &mut Ui) {
+        let (rect, _) = ui.allocate_exact_size(vec2(13.0, 16.0), Sense::hover());
+        self.paint(ui, rect.center());
+    }
+}
+
+pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
+    let response = ui.add(egui::Button::new("").min_size(vec2(26.0, 20.0)));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+    icon.paint(ui, response.rect.center());
+    response
+}
+
+/// An icon, and words in its colour that wrap.
+pub fn status(ui: &mut Ui, icon: Icon, text: &str) -> Response {
+    let row = ui.horizontal_top(|ui| {
+        ui.spacing_mut().item_spacing.x = 5.0;
+        icon.show(ui);
+        ui.add(egui::Label::new(RichText::new(text).color(icon.color(ui))).wrap())
+    });
+    row.inner
+}
+
+/// Words on a dark plate, readable on any picture.
+pub fn tag(painter: &Painter, at: Pos2, align: Align2, text: impl Into<String>, color: Color32) -> Rect {
+    let galley = painter.layout_no_wrap(text.into(), FontId::proportional(11.0), color);
+    let plate = align.anchor_size(at, galley.size() + vec2(6.0, 2.0));
+    painter.rect_filled(plate, 3.0, theme::TAG);
+    painter.galley(plate.min + vec2(3.0, 1.0), galley, color);
+    plate
+}
+
+/// A ring with a dark rim.
+pub fn marker(painter: &Painter, at: Pos2, color: Color32) {
+    painter.circle_stroke(at, 4.0, Stroke::new(3.0, theme::TAG));
+    painter.circle_stroke(at, 4.0, Stroke::new(1.4, color));
+}
+
+/// A square of a straight-alpha colour.
+pub fn swatch(ui: &mut Ui, [r, g, b, a]: [u8; 4]) {
+    egui::color_picker::show_color(ui, Color32::from_rgba_unmultiplied(r, g, b, a), vec2(14.0, 12.0));
+}
+
+/// A sentence in the middle of an area that has nothing else to show.
+pub fn placeholder(ui: &mut Ui, rect: Rect, text: &str) {
+    let label = egui::Label::new(RichText::new(text).weak()).wrap();
+    ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(12.0))).centered_and_justified(|ui| ui.add(label));
+}
