@@ -3,6 +3,8 @@
 mod atlas_files;
 mod engines;
 mod mesh;
+mod projects;
 mod shaders;
 mod support;
 mod verdicts;
+mod window;
