@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{Options, Pass};
-use crate::shader::Dialect;
 use crate::shader::builtin::Read;
+use crate::shader::dialect::Engine;
 use crate::shader::role::{FIX_INPUTS, Role};
 use crate::shader::types::Shape;
+use crate::shader::{Dialect, lex};
 use crate::sprite::{Filter, Wrap};
 
 /// Godot's helper functions can see neither `REGION_RECT` nor instance uniforms, so those are handed down in this.
@@ -92,15 +93,27 @@ impl Target {
         self.options.sampling.mipmaps && !self.is_vertex
     }
 
+    /// Whether this call leaves the mip level to the GPU, which must then be given gradients from before the wrap.
+    fn picks_level(&self, call: Call) -> bool {
+        self.takes_gradients()
+            && matches!(call, Call::Multiply(_) | Call::Read(Read::Plain | Read::Proj | Read::Offset))
+    }
+
+    /// Whether it may be compiled as GLSL ES 1.00, which has gradients only in WebGL 1 and by extension.
+    /// three.js compiles every shader as 3.00, and PixiJS as 1.00 unless it has a `#version`.
+    fn may_lack_gradients(&self) -> bool {
+        matches!(self.dialect, Dialect::Glsl(engine) if engine == Engine::Pixi || self.is_es100 && engine != Engine::Three)
+    }
+
     /// The directives that must stand ahead of all code.
     pub fn extensions(&self, needs: &Needs) -> Option<&'static str> {
         match self.dialect {
             _ if !self.takes_gradients() || needs.calls.is_empty() => None,
-            Dialect::Cocos2 | Dialect::Cocos3 => Some(
+            Dialect::Cocos3 => Some(
                 "#pragma extension([GL_OES_standard_derivatives, __VERSION__ < 300])\n\
                  #pragma extension([GL_EXT_shader_texture_lod, __VERSION__ < 300])",
             ),
-            Dialect::Glsl(_) if self.is_es100 => {
+            _ if self.dialect == Dialect::Cocos2 || self.may_lack_gradients() => {
                 Some("#extension GL_OES_standard_derivatives : enable\n#extension GL_EXT_shader_texture_lod : enable")
             }
             _ => None,
@@ -129,14 +142,17 @@ impl Target {
         if needs.calls.iter().any(|(_, call, _)| *call != Call::Size) {
             functions.push(self.locate());
         }
-        let maps_gradients = |(_, call, _): &(_, Call, _)| {
-            *call == Call::Read(Read::Grad) || self.takes_gradients() && *call != Call::Size
-        };
-        if needs.calls.iter().any(maps_gradients) {
+        if needs.calls.iter().any(|(_, call, _)| *call == Call::Read(Read::Grad) || self.picks_level(*call)) {
             functions.push(self.step());
+        }
+        if needs.calls.iter().any(|(_, call, _)| self.picks_level(*call)) {
+            functions.push(self.read_mip());
         }
         functions.extend(needs.calls.iter().map(|(name, call, arguments)| self.twin(name, *call, *arguments)));
         let mut functions = functions.join("\n\n");
+        if self.dialect.is_godot() {
+            functions = with_marked_locals(&functions);
+        }
         // `$` marks where the frame is handed on, and `@` where it is received.
         let (handed, received) = if self.hands_down() {
             (format!(", {CONTEXT}"), format!(", {CONTEXT_TYPE} {CONTEXT}"))
@@ -157,10 +173,10 @@ impl Target {
             return format!(
                 "// Keeps this shader right when its sprite is a region of an atlas.\n\
                  struct {CONTEXT_TYPE} {{ vec4 frame; vec4 size; }};\n\n\
-                 {CONTEXT_TYPE} uvs_region(vec4 rect, vec2 pixel) {{\n    \
+                 {CONTEXT_TYPE} uvs_region(vec4 rect_, vec2 pixel_) {{\n    \
                      // The size is negative when flipped, and in pixels where there is no region.\n    \
-                     vec2 across = min(abs(rect.zw), vec2(1.0));\n    \
-                     return {CONTEXT_TYPE}(vec4(rect.xy, across), vec4(round(across / pixel), 0.0, {nearest:?}));\n\
+                     vec2 across_ = min(abs(rect_.zw), vec2(1.0));\n    \
+                     return {CONTEXT_TYPE}(vec4(rect_.xy, across_), vec4(round(across_ / pixel_), 0.0, {nearest:?}));\n\
                  }}"
             );
         }
@@ -231,6 +247,23 @@ impl Target {
         format!(
             "vec2 uvs_gradient(vec2 change@) {{\n{unpacked}    vec2 offset = change * uvs_frame.zw;\n    return {offset};\n}}"
         )
+    }
+
+    fn read_mip(&self) -> String {
+        let read =
+            |name: &str| format!("    return {name}(tex, at, uvs_gradient(dFdx(uv)$), uvs_gradient(dFdy(uv)$));");
+        let (new, old) = (read("textureGrad"), read("texture2DGradEXT"));
+        // Cocos compiles every effect as GLSL ES 1.00 too, and would make `texture2DGrad` of `textureGrad`.
+        let body = match self.dialect {
+            Dialect::Cocos2 => old,
+            Dialect::Cocos3 => format!("#if __VERSION__ >= 130\n{new}\n#else\n{old}\n#endif"),
+            _ if self.may_lack_gradients() => format!(
+                "#if __VERSION__ >= 130\n{new}\n#elif defined(GL_OES_standard_derivatives)\n{old}\n\
+                 #else\n    return texture2D(tex, at);\n#endif"
+            ),
+            _ => new,
+        };
+        format!("vec4 uvs_readMip(sampler2D tex, vec2 at, vec2 uv@) {{\n{body}\n}}")
     }
 
     fn locate(&self) -> String {
@@ -311,11 +344,8 @@ impl Target {
         let (mut function, mut passed) = (name, passed.to_owned());
         match call {
             Call::Read(Read::Fetch | Read::LodOffset) => function = "textureLod",
-            Call::Read(Read::Lod | Read::Grad) => {}
-            _ if self.takes_gradients() => {
-                let scale = if has_bias { " * exp2(bias)" } else { "" };
-                passed = format!(", uvs_gradient(dFdx(uv){scale}$), uvs_gradient(dFdy(uv){scale}$)");
-                function = if self.is_es100 && !self.dialect.is_cocos() { "texture2DGradEXT" } else { "textureGrad" };
+            _ if self.picks_level(call) => {
+                (function, passed) = ("uvs_readMip", format!(", uv{}$", if has_bias { " * exp2(bias)" } else { "" }));
             }
             Call::Read(Read::Proj | Read::Offset) => function = plain,
             _ => {}
@@ -357,12 +387,31 @@ impl Target {
             _ => ("vec4", format!("return {sum};")),
         };
         lines.push(last);
-        format!(
-            "{returned} {}(sampler2D {sampler}, {parameters}@) {{\n    {}\n}}",
-            twin_name(name, has_bias),
-            lines.join("\n    ")
-        )
+        let (mut own, mut alias) = (twin_name(name, has_bias), String::new());
+        if matches!(call, Call::Multiply(_)) {
+            // Cocos 2 expands its macro in any call whose name ends in the macro's, but replaces plain names first.
+            let other = format!("{own}InFrame");
+            alias = format!("#define {own} {other}\n");
+            own = other;
+        }
+        format!("{alias}{returned} {own}(sampler2D {sampler}, {parameters}@) {{\n    {}\n}}", lines.join("\n    "))
     }
+}
+
+/// Ends every parameter and variable in `_`. Godot lets none have the name of a uniform, and `offset` is a common one.
+fn with_marked_locals(code: &str) -> String {
+    let tokens = lex::lex(code.as_bytes(), 0..code.len(), 0);
+    let is_type = |token: &lex::Token| token.is("sampler2D") || Shape::parse(&token.text).is_some();
+    let locals: BTreeSet<&str> = tokens
+        .windows(3)
+        .filter(|three| is_type(&three[0]) && !three[1].is("(") && !three[2].is("("))
+        .map(|three| &*three[1].text)
+        .collect();
+    let mut marked = code.to_owned();
+    for pair in tokens.windows(2).rev().filter(|pair| !pair[0].is(".") && locals.contains(&*pair[1].text)) {
+        marked.insert(pair[1].span.end, '_');
+    }
+    marked
 }
 
 /// Godot has no overloading, so the form with a bias gets a prefix of its own.
