@@ -99,10 +99,11 @@ impl Target {
             && matches!(call, Call::Multiply(_) | Call::Read(Read::Plain | Read::Proj | Read::Offset))
     }
 
-    /// Whether it may be compiled as GLSL ES 1.00, which has gradients only in WebGL 1 and by extension.
-    /// three.js compiles every shader as 3.00, and PixiJS as 1.00 unless it has a `#version`.
-    fn may_lack_gradients(&self) -> bool {
-        matches!(self.dialect, Dialect::Glsl(engine) if engine == Engine::Pixi || self.is_es100 && engine != Engine::Three)
+    /// Whether it is compiled as GLSL ES 1.00, as written. That has gradients only in WebGL 1, and by extension.
+    /// three.js and PixiJS put code ahead of a shader's, after which no `#extension` may come.
+    fn asks_for_extensions(&self) -> bool {
+        self.is_es100
+            && matches!(self.dialect, Dialect::Glsl(engine) if engine != Engine::Three && engine != Engine::Pixi)
     }
 
     /// The directives that must stand ahead of all code.
@@ -113,7 +114,7 @@ impl Target {
                 "#pragma extension([GL_OES_standard_derivatives, __VERSION__ < 300])\n\
                  #pragma extension([GL_EXT_shader_texture_lod, __VERSION__ < 300])",
             ),
-            _ if self.dialect == Dialect::Cocos2 || self.may_lack_gradients() => {
+            _ if self.dialect == Dialect::Cocos2 || self.asks_for_extensions() => {
                 Some("#extension GL_OES_standard_derivatives : enable\n#extension GL_EXT_shader_texture_lod : enable")
             }
             _ => None,
@@ -252,14 +253,16 @@ impl Target {
     fn read_mip(&self) -> String {
         let read =
             |name: &str| format!("    return {name}(tex, at, uvs_gradient(dFdx(uv)$), uvs_gradient(dFdy(uv)$));");
-        let (new, old) = (read("textureGrad"), read("texture2DGradEXT"));
+        let (new, old, without) = (read("textureGrad"), read("texture2DGradEXT"), "    return texture2D(tex, at);");
         // Cocos compiles every effect as GLSL ES 1.00 too, and would make `texture2DGrad` of `textureGrad`.
         let body = match self.dialect {
             Dialect::Cocos2 => old,
             Dialect::Cocos3 => format!("#if __VERSION__ >= 130\n{new}\n#else\n{old}\n#endif"),
-            _ if self.may_lack_gradients() => format!(
+            // PixiJS compiles a shader with no `#version` as 1.00.
+            Dialect::Glsl(Engine::Pixi) => format!("#if __VERSION__ >= 130\n{new}\n#else\n{without}\n#endif"),
+            _ if self.asks_for_extensions() => format!(
                 "#if __VERSION__ >= 130\n{new}\n#elif defined(GL_OES_standard_derivatives)\n{old}\n\
-                 #else\n    return texture2D(tex, at);\n#endif"
+                 #else\n{without}\n#endif"
             ),
             _ => new,
         };
