@@ -47,3 +47,17 @@ pub fn engine_code(dialect: Dialect, pass: Pass, span: UvSpan) -> Option<EngineC
     }
     Some(EngineCode { file_name: file.path().file_name()?.to_str()?, text })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_script_has_one_switch_for_the_span() {
+        let files: Vec<_> = FOLDERS.dirs().flat_map(Dir::dirs).flat_map(Dir::files).collect();
+        assert_eq!(files.len(), 16);
+        for file in files {
+            assert_eq!(file.contents_utf8().unwrap().matches("SPANS_SOURCE = true").count(), 1, "{:?}", file.path());
+        }
+    }
+}

@@ -1,0 +1,63 @@
+// Cocos Creator 2.4: tells a shader patched by uvscope where its sprite lies in the atlas.
+// Add it beside the Sprite. The values go on the sprite's own variant of the material, so only sprites
+// that show the same frame batch.
+const { ccclass, disallowMultiple, requireComponent } = cc._decorator;
+
+// True: 0..1 spans the untrimmed image. False: it spans the trimmed rectangle.
+const SPANS_SOURCE = true;
+const NAMES = ['uvs_frame', 'uvs_size', 'uvs_trim'];
+
+/** uvs_frame, uvs_size and uvs_trim in a row. Flipping swaps UVs between corners, so it changes none of them. */
+function frameValues(frame: cc.SpriteFrame): number[] {
+    const rect = frame.getRect(), offset = frame.getOffset(), source = frame.getOriginalSize();
+    const turned = frame.isRotated(), page = frame.getTexture();
+    const width = SPANS_SOURCE ? source.width : rect.width;
+    const height = SPANS_SOURCE ? source.height : rect.height;
+    // The offset is from centre to centre, with y up.
+    const left = SPANS_SOURCE ? (width - rect.width) / 2 + offset.x : 0;
+    const top = SPANS_SOURCE ? (height - rect.height) / 2 - offset.y : 0;
+    // A turned frame lies clockwise: its top edge is on the right. The rect keeps the upright size.
+    const place = turned
+        ? [(rect.x + rect.height + top) / page.width, (rect.y - left) / page.height, width / page.height, -height / page.width]
+        : [(rect.x - left) / page.width, (rect.y - top) / page.height, width / page.width, height / page.height];
+    const nearest = (page as any)._magFilter === cc.Texture2D.Filter.NEAREST;
+    return place.concat(
+        [width, height, turned ? 1 : 0, nearest ? 1 : 0],
+        [left, top, width - rect.width - left, height - rect.height - top],
+    );
+}
+
+@ccclass
+@requireComponent(cc.Sprite)
+@disallowMultiple
+export default class AtlasFrame extends cc.Component {
+    private sprite: any = null;
+
+    onEnable() {
+        const sprite = this.sprite = this.getComponent(cc.Sprite) as any;
+        const updateMaterial = Object.getPrototypeOf(sprite)._updateMaterial;
+        // The engine packs a frame while it draws, after every event, and then calls this.
+        sprite._updateMaterial = () => {
+            updateMaterial.call(sprite);
+            this.refresh();
+        };
+        // Nothing announces a change of frame within one texture.
+        cc.director.on(cc.Director.EVENT_BEFORE_DRAW, this.refresh, this);
+    }
+
+    onDisable() {
+        delete this.sprite._updateMaterial;
+        cc.director.off(cc.Director.EVENT_BEFORE_DRAW, this.refresh, this);
+    }
+
+    private refresh() {
+        const frame: cc.SpriteFrame = this.sprite.spriteFrame, material = this.sprite.getMaterial(0);
+        if (!material || !frame || !frame.textureLoaded()) return;
+        const values = frameValues(frame);
+        NAMES.forEach((name, i) => {
+            const before = material.getProperty(name), after = values.slice(4 * i, 4 * i + 4);
+            // Setting a property makes the engine hash the material again.
+            if (before && after.some((value, j) => Math.fround(value) !== before[j])) material.setProperty(name, after);
+        });
+    }
+}

@@ -1,0 +1,58 @@
+// libGDX 1.9.13 and later: tells a shader patched by uvscope where its sprite lies in the atlas.
+// Add your package line, and call it between begin() and end(), before each sprite:
+//
+//     batch.setShader(ripple);
+//     AtlasFrame.set(batch, region);
+//     sprite.draw(batch);
+import com.badlogic.gdx.graphics.Texture;
+import com.badlogic.gdx.graphics.g2d.Batch;
+import com.badlogic.gdx.graphics.g2d.TextureAtlas.AtlasRegion;
+import com.badlogic.gdx.graphics.g2d.TextureRegion;
+import com.badlogic.gdx.graphics.glutils.ShaderProgram;
+
+public final class AtlasFrame {
+    /** True: 0..1 spans the untrimmed image. False: it spans the trimmed rectangle. */
+    private static final boolean SPANS_SOURCE = true;
+
+    private AtlasFrame() {}
+
+    /**
+     * @param region the one that the atlas or an Animation gave you, flipped or not. Not a Sprite made from it,
+     *               which forgets the turn, and whose own copy of the region is scaled with it.
+     */
+    public static void set(Batch batch, TextureRegion region) {
+        Texture page = region.getTexture();
+        float pageWidth = page.getWidth(), pageHeight = page.getHeight();
+        float x = Math.min(region.getU(), region.getU2()) * pageWidth;
+        float y = Math.min(region.getV(), region.getV2()) * pageHeight;
+        AtlasRegion packed = region instanceof AtlasRegion ? (AtlasRegion) region : null;
+        boolean turned = packed != null && packed.rotate;
+        float keptWidth = turned ? region.getRegionHeight() : region.getRegionWidth();
+        float keptHeight = turned ? region.getRegionWidth() : region.getRegionHeight();
+        float width = keptWidth, height = keptHeight, left = 0, top = 0;
+        if (SPANS_SOURCE && packed != null) {
+            width = packed.originalWidth;
+            height = packed.originalHeight;
+            // The offsets are from the bottom left, and flip() mirrors them.
+            left = region.isFlipX() ? width - keptWidth - packed.offsetX : packed.offsetX;
+            top = region.isFlipY() ? packed.offsetY : height - keptHeight - packed.offsetY;
+        }
+
+        // What the batch holds must be drawn with the values that it was given.
+        batch.flush();
+        ShaderProgram shader = batch.getShader();
+        if (turned) {
+            // It lies counter-clockwise: its top edge is on the left.
+            set(shader, "uvs_frame", (x - top) / pageWidth, (y + keptWidth + left) / pageHeight, -width / pageHeight, height / pageWidth);
+        } else {
+            set(shader, "uvs_frame", (x - left) / pageWidth, (y - top) / pageHeight, width / pageWidth, height / pageHeight);
+        }
+        set(shader, "uvs_size", width, height, turned ? 1 : 0, page.getMagFilter() == Texture.TextureFilter.Nearest ? 1 : 0);
+        set(shader, "uvs_trim", left, top, width - keptWidth - left, height - keptHeight - top);
+    }
+
+    /** The driver drops a uniform that the shader does not use, and libGDX throws if that one is set. */
+    private static void set(ShaderProgram shader, String name, float x, float y, float z, float w) {
+        if (shader.hasUniform(name)) shader.setUniformf(name, x, y, z, w);
+    }
+}
