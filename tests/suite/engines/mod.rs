@@ -1,1 +1,6 @@
-//! Our pictures, patches and exports, held against real engines.
+//! Our pictures, patches and exports, held against real engines. `scripts/test --engines` installs them and runs these.
+
+mod cocos;
+mod godot;
+mod stage;
+mod web;
