@@ -76,6 +76,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut document = inputs.document;
     document.make_unpackable(&args.packing.unpackable)?;
     let mut options = document.export_options();
+    options.packing.rotate &= format.turns_by_default();
     args.apply(&mut options);
     let sprites = document.packable_sprites();
     let exported = terminal::with_progress("Packing", |progress| export(&sprites, &options, format, output, progress))?;

@@ -27,7 +27,7 @@ impl Choice for Format {
 
     fn title(self) -> String {
         match self {
-            Self::JsonHash => "JSON hash (PixiJS, Phaser)",
+            Self::JsonHash => "JSON hash (PixiJS)",
             Self::JsonArray => "JSON array",
             Self::Phaser3 => "Phaser 3 multi-atlas",
             Self::Plist => "plist (Cocos)",
@@ -130,9 +130,11 @@ fn export(ui: &mut Ui, format: &mut Format, options: &mut ExportOptions, sprites
     ui.set_width(340.0);
     widgets::heading(ui, &t!("Export atlas"));
     ui.weak(t!("Packable sprites: %{count}", count = sprites));
+    let before = *format;
     widgets::form(ui, "format", |ui| {
         widgets::choice_row(ui, &t!("Format"), &t!("The kind of descriptor that your engine reads"), format)
     });
+    options.packing.rotate &= *format == before || format.turns_by_default();
     ui.separator();
     atlas_settings::static_options(ui, &mut options.packing);
     widgets::check(

@@ -87,6 +87,11 @@ impl Format {
         Self::ALL.into_iter().find(|format| format.extension() == disk::extension(path))
     }
 
+    /// Phaser 3 reads `rotated`, and then draws such a frame mirrored.
+    pub fn turns_by_default(self) -> bool {
+        self != Self::Phaser3
+    }
+
     pub fn extension(self) -> &'static str {
         match self {
             Self::JsonHash | Self::JsonArray | Self::Phaser3 => "json",
