@@ -9,10 +9,13 @@
 @group(0) @binding(4) var nudged2: texture_2d<f32>;
 @group(0) @binding(5) var nudged3: texture_2d<f32>;
 @group(0) @binding(6) var control: texture_2d<f32>;
+// The candidate under the first nudge: it may be the one that landed exactly on an edge.
+@group(0) @binding(7) var nudged_candidate: texture_2d<f32>;
 
 const TILE = 8;
 const TOLERANCE = 2.5 / 255.0;
 const SPENT_MARKER = vec4f(255.0, 0.0, 254.0, 1.0) / 255.0;
+const SKIPPED_MARKER = vec4f(1.0, 255.0, 254.0, 1.0) / 255.0;
 
 struct Tile {
     @builtin(position) position: vec4f,
@@ -35,6 +38,10 @@ fn gap(a: vec4f, b: vec4f) -> f32 {
     return max(max(d.r, d.g), max(d.b, d.a));
 }
 
+fn is_marked(a: vec4f, b: vec4f, marker: vec4f) -> bool {
+    return min(gap(a, marker), gap(b, marker)) < 0.5 / 255.0;
+}
+
 // Pixels that differ, pixels with anything to see, pixels that spent the loop budget, and the largest gap.
 @fragment
 fn tally(tile: Tile) -> @location(0) vec4f {
@@ -44,9 +51,10 @@ fn tally(tile: Tile) -> @location(0) vec4f {
         let at = vec2i(tile.position.xy) * TILE + vec2i(i & 7, i >> 3u);
         let a = textureLoad(reference, at, 0);
         let b = textureLoad(candidate, at, 0);
+        if is_marked(a, b, SKIPPED_MARKER) { continue; }
         let expected = seen(a, tile.weighs);
         let apart = gap(expected, seen(b, tile.weighs));
-        let spent = min(gap(a, SPENT_MARKER), gap(b, SPENT_MARKER)) < 0.5 / 255.0;
+        let spent = is_marked(a, b, SPENT_MARKER);
         counts += vec3f(vec3(apart > TOLERANCE, gap(expected, vec4f(0.0)) > TOLERANCE, spent));
         largest = max(largest, apart);
     }
@@ -59,12 +67,13 @@ fn explain(tile: Tile) -> @location(0) vec4f {
     var counts = vec3f(0.0);
     for (var i = 0; i < TILE * TILE; i++) {
         let at = vec2i(tile.position.xy) * TILE + vec2i(i & 7, i >> 3u);
+        if is_marked(textureLoad(reference, at, 0), textureLoad(candidate, at, 0), SKIPPED_MARKER) { continue; }
         let a = seen(textureLoad(reference, at, 0), tile.weighs);
         let swing = max(
             max(gap(a, seen(textureLoad(nudged0, at, 0), tile.weighs)), gap(a, seen(textureLoad(nudged1, at, 0), tile.weighs))),
             max(gap(a, seen(textureLoad(nudged2, at, 0), tile.weighs)), gap(a, seen(textureLoad(nudged3, at, 0), tile.weighs))));
         let allowed = TOLERANCE + 1.5 * swing;
-        let apart = gap(a, seen(textureLoad(candidate, at, 0), tile.weighs));
+        let apart = min(gap(a, seen(textureLoad(candidate, at, 0), tile.weighs)), gap(a, seen(textureLoad(nudged_candidate, at, 0), tile.weighs)));
         let control_apart = gap(a, seen(textureLoad(control, at, 0), tile.weighs));
         counts += vec3f(vec3(apart > allowed, control_apart > allowed, swing > TOLERANCE));
     }

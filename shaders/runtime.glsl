@@ -7,8 +7,10 @@ layout(set = 0, binding = 0, std140) uniform uvrt_Block { vec4 uvrt_u[UVRT_SLOTS
 #define UVRT_CELL uvrt_u[0]
 #define UVRT_READ_NUDGE uvrt_u[1].xy
 #define UVRT_MAIN_WRAP uvrt_u[1].z
+#define UVRT_SKIPS_UNDEFINED uvrt_u[1].w
 #define UVRT_TRACE_GRID uvrt_u[2]
 #define UVRT_TRACE_LIMITS uvrt_u[3]
+#define UVRT_COMPARED uvrt_u[4]
 
 struct uvrt_Sampler { int id; };
 layout(set = 1, binding = 0) uniform texture2D uvrt_texture0;
@@ -21,6 +23,15 @@ UVRT_EXTRA_TEXTURES(UVRT_DECLARE)
 
 int uvrt_turns = 0;
 bool uvrt_turn() { return ++uvrt_turns <= UVRT_LOOP_BUDGET; }
+
+// Whether this pixel is left out of a comparison, since it would say nothing about the shader.
+bool uvrt_isSkipped = false;
+
+// The frame's outer half texel is the atlas's seam, wherever the vertex stage has moved it to.
+void uvrt_skipSeam(vec2 position) {
+    bool isOutside = any(lessThan(position, UVRT_COMPARED.xy)) || any(greaterThan(position, UVRT_COMPARED.zw));
+    uvrt_isSkipped = isOutside && UVRT_COMPARED != vec4(0.0);
+}
 
 // Rounds to the eleven significant bits of a 16-bit float.
 vec4 uvrt_half(vec4 x) {
@@ -36,6 +47,9 @@ ivec2 uvrt_textureSize(uvrt_Sampler from, int level) {
 
 // From the engine's coordinate to ours, whose v is down.
 vec2 uvrt_place(uvrt_Sampler from, vec2 uv) {
+    // After a division by zero, each driver reads where it likes. Bits, since fast maths denies that NaN exists.
+    uvec2 magnitude = floatBitsToUint(uv) & 0x7FFFFFFFu;
+    if (UVRT_SKIPS_UNDEFINED > 0.0 && max(magnitude.x, magnitude.y) > floatBitsToUint(65536.0)) uvrt_isSkipped = true;
 #if UVRT_HALF_PRECISION
     uv = uvrt_half(uv.xyxy).xy;
 #endif
@@ -53,8 +67,8 @@ bool uvrt_frontFacing = true;
 vec2 uvrt_pointCoord = vec2(0.5);
 float uvrt_fragDepth;
 
-// A pixel that has spent its loop budget must live to say so.
-void uvrt_discard() { if (uvrt_turns <= UVRT_LOOP_BUDGET) discard; }
+// A pixel that is skipped, or has spent its loop budget, must live to say so.
+void uvrt_discard() { if (uvrt_turns <= UVRT_LOOP_BUDGET && !uvrt_isSkipped) discard; }
 
 #define UVRT_DFDY(T) T uvrt_dFdy(T x) { return UVRT_Y_IS_UP ? -dFdy(x) : dFdy(x); }
 UVRT_DFDY(float) UVRT_DFDY(vec2) UVRT_DFDY(vec3) UVRT_DFDY(vec4)
@@ -90,7 +104,7 @@ vec4 uvrt_traced(int site, uvrt_Sampler from, vec2 uv, vec4 color) {
     bool isOnGrid = floor(vec2(at) * UVRT_TRACE_GRID.zw + 0.5) == pixel;
     int side = int(UVRT_TRACE_LIMITS.x);
     int most = int(UVRT_TRACE_LIMITS.y);
-    if (isOnGrid && min(at.x, at.y) >= 0 && max(at.x, at.y) < side && uvrt_reads < most) {
+    if (isOnGrid && !uvrt_isSkipped && min(at.x, at.y) >= 0 && max(at.x, at.y) < side && uvrt_reads < most) {
         int record = 2 * ((at.y * side + at.x) * most + uvrt_reads);
         uvrt_records[record] = vec4(uv, site + 1, from.id);
         uvrt_records[record + 1] = color;

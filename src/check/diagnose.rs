@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
-use image::RgbaImage;
 use rust_i18n::t;
 
 use super::hunt::{Difference, Pair};
@@ -15,9 +14,8 @@ use crate::gpu::shot::{Shot, Subject, Way};
 use crate::gpu::trace::Read;
 use crate::gpu::{Effect, RenderError, Renderer};
 use crate::progress::Progress;
-use crate::shader::param::Image;
 use crate::shader::{Instruments, Program, Role, Shader, Span};
-use crate::sprite::{Sprite, Wrap};
+use crate::sprite::Wrap;
 use crate::uv::{Frame, RawUv, Rect, Turn};
 
 /// Pixels a side whose reads are compared.
@@ -43,10 +41,21 @@ struct Twin {
     is_astray: bool,
 }
 
+impl Twin {
+    fn has_moved(&self) -> bool {
+        self.alone_px.distance(self.packed_px) > 0.02
+    }
+}
+
+/// A cause, its place and its sentence.
+type Charge = (Cause, Option<Span>, String);
+
 impl Doctor<'_> {
     /// The findings for one difference in one pass. There is always at least one.
     pub fn examine(&self, effect: &Effect, pass: usize, difference: &Difference) -> Result<Vec<Finding>, RenderError> {
         let (program, shot) = (&*effect.program, difference.scenario.shot());
+        let place = program.flow.position_use();
+        let is_positional = place.or(program.flow.size_use()).is_some() && self.differs_when_flat(effect, &shot)?;
         let mut causes = Vec::new();
         if self.renderer.gpu.can_trace() && !program.flow.sites.is_empty() {
             let traced = self
@@ -54,11 +63,10 @@ impl Doctor<'_> {
                 .lower(shot.tuning, Instruments { trace: true, ..Instruments::default() })?
                 .swap_remove(pass);
             let traced = self.renderer.effect(self.shader, traced.into(), false)?;
-            causes = self.compare_reads(&traced, &shot)?;
+            causes = self.compare_reads(&traced, &shot, is_positional)?;
         }
-        let place = program.flow.position_use();
-        if causes.is_empty() || place.or(program.flow.size_use()).is_some() && self.differs_when_flat(effect, &shot)? {
-            let warp = (0..program.flow.sites.len()).find_map(|site| program.flow.warp_of(site));
+        if causes.is_empty() || is_positional {
+            let warp = program.flow.first_warp();
             causes.push(match (place, program.flow.size_use()) {
                 (None, Some(size)) => (
                     Cause::TexelSize,
@@ -68,7 +76,7 @@ impl Doctor<'_> {
                 _ => (Cause::RawUv, place.or(warp), raw_uv_message(shot.subject)),
             });
         }
-        let finding = |(cause, span, message): (Cause, Option<Span>, String)| {
+        let finding = |(cause, span, message): Charge| {
             let mut finding = Finding::new(cause, Severity::Error, message).shown_by(difference.scenario.clone());
             finding.location = span.and_then(|span| self.shader.sources.locate(span));
             finding.sprites.extend(difference.others.iter().cloned());
@@ -79,7 +87,7 @@ impl Doctor<'_> {
 
     /// With every texture one colour, only a use of the UV as a position can make a difference.
     fn differs_when_flat(&self, effect: &Effect, shot: &Shot) -> Result<bool, RenderError> {
-        let flat = Image(Arc::new(Sprite::new("", RgbaImage::from_pixel(1, 1, probes::FLAT))));
+        let flat = probes::one_color("flat", probes::FLAT);
         let mut tuning = shot.tuning.clone();
         tuning.textures.extend(effect.program.textures.iter().map(|texture| (texture.name.clone(), flat.clone())));
         let progress = Progress::default();
@@ -88,9 +96,9 @@ impl Doctor<'_> {
         Ok(!hunt.differences.is_empty())
     }
 
-    fn compare_reads(&self, traced: &Effect, shot: &Shot) -> Result<Vec<(Cause, Option<Span>, String)>, RenderError> {
+    fn compare_reads(&self, traced: &Effect, shot: &Shot, is_positional: bool) -> Result<Vec<Charge>, RenderError> {
         let area = std::cmp::min_by_key(shot.frame_px(), compared_px(shot), Rect::area);
-        let reads = |way| self.renderer.reads(traced, shot, way, area, SAMPLES);
+        let reads = |way| self.renderer.compared_reads(traced, shot, way, area, SAMPLES);
         let (frame, page_px) = shot.subject.frame(Way::Packed);
         let size = frame.source_px.as_vec2();
         // By site and sampler: the reads whose colour the atlas changed.
@@ -118,7 +126,10 @@ impl Doctor<'_> {
             let flow = &program.flow;
             // Godot's hidden read is in the engine, so it is charged to the line that moved its UV.
             let at = Some(flow.sites[site]).filter(|&span| !self.shader.sources.is_engine(span)).or(flow.warp_of(site));
+            // Where the UV moves the vertices, a pixel shows another point, and even a plain read is elsewhere.
+            let is_displaced = is_positional && flow.warp_of(site).is_none() && twins.iter().any(Twin::has_moved);
             match sampler.checked_sub(1).map(|extra| &program.textures[extra]) {
+                None if is_displaced => {}
                 None => causes.extend(
                     self.judge_read(program, shot, site, twins)
                         .into_iter()
@@ -140,16 +151,10 @@ impl Doctor<'_> {
     }
 
     /// What is wrong with one read of the sprite's texture. A cause with no span is at the read itself.
-    fn judge_read(
-        &self,
-        program: &Program,
-        shot: &Shot,
-        site: usize,
-        twins: &[Twin],
-    ) -> Vec<(Cause, Option<Span>, String)> {
+    fn judge_read(&self, program: &Program, shot: &Shot, site: usize, twins: &[Twin]) -> Vec<Charge> {
         let (frame, page_px) = shot.subject.frame(Way::Packed);
         let (name, size) = (&shot.subject.name, frame.source_px.as_vec2());
-        let moved: Vec<&Twin> = twins.iter().filter(|twin| twin.alone_px.distance(twin.packed_px) > 0.02).collect();
+        let moved: Vec<&Twin> = twins.iter().filter(|twin| twin.has_moved()).collect();
         let most = |test: &dyn Fn(&Twin) -> bool| moved.iter().filter(|twin| test(twin)).count() * 5 > moved.len() * 3;
         let steps_in_uv = most(&|twin| {
             let step = (twin.alone_px - twin.own_px) / size;

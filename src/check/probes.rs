@@ -10,7 +10,8 @@ use image::{Rgba, RgbaImage};
 
 use crate::atlas::{Page, PageKind};
 use crate::gpu::shot::{Pose, Subject};
-use crate::sprite::{Sampling, Texels};
+use crate::shader::param::Image;
+use crate::sprite::{Sampling, Sprite, Texels};
 use crate::uv::{Frame, Turn};
 
 /// A sprite, and how it is drawn.
@@ -32,26 +33,26 @@ pub const FLAT: Rgba<u8> = Rgba([190, 120, 70, 200]);
 const WIDE_PAGE: UVec2 = uvec2(1024, 256);
 const ODD_PAGE: UVec2 = uvec2(301, 211);
 
-type Art = fn(UVec2, UVec2, &mut fastrand::Rng) -> Rgba<u8>;
+type Art<'a> = &'a dyn Fn(UVec2, UVec2, &mut fastrand::Rng) -> Rgba<u8>;
 
 /// The upright ones come first. Sizes are powers of two on the wide page, where UVs are then exact.
 static PROBES: LazyLock<Vec<Specimen>> = LazyLock::new(|| {
     let frame = |x, y, width, height, turn| Frame { turn, ..Frame::upright(uvec2(x, y), uvec2(width, height)) };
     let wide = on_one_page(
         WIDE_PAGE,
-        holes,
+        &holes,
         &[
-            ("probe: opaque at the edge", frame(6, 10, 32, 32, Turn::None), holes),
-            ("probe: magnified", frame(880, 200, 16, 16, Turn::None), holes),
-            ("probe: turned", frame(460, 96, 16, 32, Turn::Clockwise), holes),
+            ("probe: opaque at the edge", frame(6, 10, 32, 32, Turn::None), &holes),
+            ("probe: magnified", frame(880, 200, 16, 16, Turn::None), &holes),
+            ("probe: turned", frame(460, 96, 16, 32, Turn::Clockwise), &holes),
         ],
     );
     let odd = on_one_page(
         ODD_PAGE,
-        opaque,
+        &opaque,
         &[
-            ("probe: odd size, far on the page", frame(259, 181, 37, 23, Turn::None), blob),
-            ("probe: flat colours, flipped", frame(131, 77, 21, 30, Turn::None), swatches),
+            ("probe: odd size, far on the page", frame(259, 181, 37, 23, Turn::None), &blob),
+            ("probe: flat colours, flipped", frame(131, 77, 21, 30, Turn::None), &swatches),
         ],
     );
     let mut all = [wide, odd].concat();
@@ -69,7 +70,7 @@ pub fn all(may_turn: bool, sampling: Sampling) -> Vec<Specimen> {
 /// A sprite and a page of one colour. Whatever differs here does not come from a read of them.
 pub fn flat() -> &'static Specimen {
     static FLAT_PROBE: LazyLock<Specimen> = LazyLock::new(|| {
-        let flat: Art = |_, _, _| FLAT;
+        let flat: Art = &|_, _, _| FLAT;
         on_one_page(
             uvec2(256, 128),
             flat,
@@ -78,6 +79,30 @@ pub fn flat() -> &'static Specimen {
         .remove(0)
     });
     &FLAT_PROBE
+}
+
+/// A sprite in the colours that a shader names, for an effect that waits for one of them.
+pub fn painted(colors: &[[u8; 3]], sampling: Sampling) -> Specimen {
+    let patches: Art = &|at, _, _| {
+        let [r, g, b] = colors[(at.x / 4 + at.y / 4 * 9) as usize % colors.len()];
+        Rgba([r, g, b, 255])
+    };
+    let frame = Frame::upright(uvec2(70, 20), uvec2(32, 32));
+    let probe = on_one_page(uvec2(128, 64), &holes, &[("probe: the shader's own colours", frame, patches)]).remove(0);
+    Specimen { pose: Pose { sampling, ..probe.pose }, ..probe }
+}
+
+/// White, black and clear, to stand in for a mask.
+pub fn flat_textures() -> &'static [Image] {
+    static IMAGES: LazyLock<[Image; 3]> = LazyLock::new(|| {
+        [("white", [255; 4]), ("black", [0, 0, 0, 255]), ("clear", [0; 4])]
+            .map(|(name, color)| one_color(name, Rgba(color)))
+    });
+    &*IMAGES
+}
+
+pub fn one_color(name: &str, color: Rgba<u8>) -> Image {
+    Image(Arc::new(Sprite::new(name, RgbaImage::from_pixel(1, 1, color))))
 }
 
 fn on_one_page(page_px: UVec2, filling: Art, sprites: &[(&str, Frame, Art)]) -> Vec<Specimen> {

@@ -97,7 +97,8 @@ impl Scenario {
         let switches = self.tuning.switches.iter().map(|(name, value)| format!("{name}={value}"));
         let values = self.tuning.values.iter().map(|(name, values)| format!("{name}={}", list(values)));
         let time = t!("time %{time}", time = self.time).into_owned();
-        [time].into_iter().chain(technique).chain(switches).chain(values).collect::<Vec<_>>().join(", ")
+        let textures = self.tuning.textures.iter().map(|(name, image)| format!("{name}={}", image.0.name));
+        [time].into_iter().chain(technique).chain(switches).chain(values).chain(textures).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -195,15 +196,30 @@ pub struct Tried {
 
 impl Tried {
     pub fn describe(&self) -> String {
-        let Self { pictures, settings, variants, probes, sprites, skipped } = self;
-        let mut text = t!(
-            "Tried %{settings} settings of time and parameters under %{variants} sets of switches, on %{probes} probes and %{sprites} of your sprites: %{pictures} pairs of pictures.",
-            settings = settings, variants = variants, probes = probes, sprites = sprites, pictures = pictures
-        ).into_owned();
-        if *skipped > 0 {
-            text += &t!(" Skipped %{skipped} that do not compile or do not finish.", skipped = skipped);
+        let Self { pictures, settings, variants, probes, sprites, skipped } = *self;
+        let settings = match settings {
+            1 => t!("1 setting"),
+            count => t!("%{count} settings of time and parameters", count = count),
+        };
+        let settings = match variants {
+            ..=1 => settings,
+            count => t!("%{settings} under %{count} sets of switches", settings = settings, count = count),
+        };
+        let sprites = match sprites {
+            0 => t!("%{probes} probes", probes = probes),
+            count => t!("%{probes} probes and %{count} of your sprites", probes = probes, count = count),
+        };
+        let tried = t!(
+            "Tried %{settings} on %{sprites}: %{pictures} pairs of pictures.",
+            settings = settings,
+            sprites = sprites,
+            pictures = pictures
+        );
+        match skipped {
+            0 => tried.into(),
+            1 => format!("{tried} {}", t!("Skipped 1 that does not compile or does not finish.")),
+            count => format!("{tried} {}", t!("Skipped %{count} that do not compile or do not finish.", count = count)),
         }
-        text
     }
 }
 

@@ -1,9 +1,11 @@
 //! Chooses the switches, times and parameter values to try. Many effects do nothing at their defaults.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::probes;
 use crate::shader::types::Scalar;
 use crate::shader::{Diagnostic, Instruments, Param, Program, Role, Shader, Switch, Tuning};
 
@@ -17,7 +19,7 @@ const MAX_SINGLE_CHANGES: usize = 192;
 /// How many settings vary everything at once.
 pub const USUAL_MIXES: usize = 24;
 /// The same, for a shader whose code looks as if it must break and has not yet.
-pub const DOGGED_MIXES: usize = 600;
+const DOGGED_MIXES: usize = 256;
 
 /// One technique under one set of switches.
 pub struct Variant {
@@ -65,6 +67,17 @@ pub fn variants(shader: &Shader, base: &Tuning) -> Result<(Vec<Variant>, usize),
         }
     }
     Ok((variants, skipped))
+}
+
+/// The colours that the code spells out, or that its parameters start with.
+pub fn colors(variants: &[Variant]) -> Vec<[u8; 3]> {
+    let programs =
+        || variants.iter().flat_map(|variant| variant.passes.iter().map(move |pass| (pass, &variant.tuning)));
+    let set = programs().flat_map(|(program, tuning)| program.params.iter().map(|param| param.value(tuning)));
+    let set = set.filter_map(|value| Some(value.first_chunk()?.map(|channel| (channel * 255.0).round() as u8)));
+    let colors: BTreeSet<[u8; 3]> =
+        programs().flat_map(|(program, _)| program.literals.colors.clone()).chain(set).collect();
+    colors.into_iter().collect()
 }
 
 type Changes<'a> = Vec<(&'a Switch, i32)>;
@@ -119,6 +132,45 @@ pub fn settings(program: &Program, base: &Tuning, mixes: usize) -> Vec<Setting> 
         settings.push(Setting { tuning, time: time(&mut random) });
     }
     settings
+}
+
+/// More settings, for a shader that has shown nothing yet: times and values near the numbers in its
+/// code, and each extra texture in flat colours.
+pub fn dogged_settings(program: &Program, base: &Tuning) -> Vec<Setting> {
+    let uses_time = program.inputs.iter().any(|input| input.role == Role::Time);
+    let mut numbers = program.literals.numbers.clone();
+    numbers.extend([0.0, 1000.0]);
+    numbers.sort_by(f32::total_cmp);
+    numbers.dedup();
+    let between = numbers.windows(2).map(|pair| pair[0].midpoint(pair[1]));
+    let numbers: Vec<f32> = numbers.iter().copied().chain(between).flat_map(|number| [number, -number]).collect();
+
+    let times = numbers.iter().filter(|&&time| uses_time && time > 0.0);
+    let mut more: Vec<Setting> = times.map(|&time| Setting { tuning: base.clone(), time }).collect();
+    let mut random = fastrand::Rng::with_seed(3);
+    let textures = || program.textures.iter().filter(|texture| !base.textures.contains_key(&texture.name));
+    let can_vary = !program.params.is_empty() || textures().next().is_some();
+    for _ in (0..DOGGED_MIXES).filter(|_| can_vary) {
+        let mut tuning = base.clone();
+        for param in &program.params {
+            let number = |random: &mut fastrand::Rng| match (numbers[random.usize(..numbers.len())], param.range) {
+                _ if param.is_color || param.shape.scalar == Scalar::Bool => f32::from(random.bool()),
+                (number, Some([low, high])) if !(low..=high).contains(&number) => low + (high - low) * random.f32(),
+                (number, _) => number,
+            };
+            if random.bool() && !param.shape.is_matrix() {
+                tuning.values.insert(param.name.clone(), param.default.iter().map(|_| number(&mut random)).collect());
+            }
+        }
+        for texture in textures() {
+            let images = probes::flat_textures();
+            let image = images.get(random.usize(..2 * images.len()));
+            tuning.textures.extend(image.map(|image| (texture.name.clone(), image.clone())));
+        }
+        let time = if uses_time { numbers[random.usize(..numbers.len())].abs() } else { 0.0 };
+        more.push(Setting { tuning, time });
+    }
+    [settings(program, base, DOGGED_MIXES), more].concat()
 }
 
 /// Values other than the current one, likeliest to show something first.

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, uvec2, vec2};
 use image::RgbaImage;
 
 use super::renderer::{self, Effect, Layer, Renderer};
-use super::shot::{Draw, Nudge, Shot, Way};
+use super::shot::{Nudge, Shot, Way};
 use super::{FORMAT, Gpu, GpuError};
 use crate::uv::Rect;
 
@@ -15,6 +15,8 @@ const SHEET_PX: u32 = 1024;
 
 /// The directions of the four nudges and the control.
 const NUDGES: [Vec2; 5] = [vec2(1.0, 0.9), vec2(-0.9, 1.0), vec2(0.8, -1.0), vec2(-1.0, -0.8), vec2(0.45, -0.35)];
+/// The reference, the candidate, and their nudged forms.
+const PICTURES: usize = NUDGES.len() + 3;
 /// Several times the rounding of a 32-bit UV on a page of 4096 px.
 const UV_NUDGE_PX: f32 = 1.0 / 512.0;
 /// GPUs filter with weights of 8 bits.
@@ -57,7 +59,7 @@ pub(super) struct Pipelines {
 
 impl Pipelines {
     fn new(gpu: &Gpu) -> Self {
-        let layout = renderer::layout(gpu, wgpu::ShaderStages::FRAGMENT, [renderer::TEXTURE_BINDING; 7]);
+        let layout = renderer::layout(gpu, wgpu::ShaderStages::FRAGMENT, [renderer::TEXTURE_BINDING; PICTURES]);
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/compare.wgsl"));
         Self { layout, module, tally: Default::default(), explain: Default::default() }
     }
@@ -123,11 +125,12 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn layer<'b>(&'b self, side: Side<'b>, nudge: Option<Vec2>) -> Layer<'b> {
+        self.nudged_layer(side, |shot| nudge.map(|direction| nudge_for(shot, direction)).unwrap_or_default())
+    }
+
+    fn nudged_layer<'b>(&'b self, side: Side<'b>, nudge: impl Fn(&Shot) -> Nudge) -> Layer<'b> {
         let draw = |(shot, &origin): (&Shot<'b>, &UVec2)| {
-            let nudge = nudge.map(|direction| nudge_for(shot, direction)).unwrap_or_default();
-            let draw = shot.draw(&side.effect.program, side.way, origin, nudge);
-            let compared = compared_px(shot);
-            Draw { scissor: Rect { min: origin + compared.min, size: compared.size }, ..draw }
+            shot.draw_to_compare(&side.effect.program, side.way, origin, nudge(shot))
         };
         Layer { effect: side.effect, draws: self.shots.iter().zip(&self.origins_px).map(draw).collect() }
     }
@@ -141,6 +144,8 @@ impl<'a> Sheet<'a> {
     }
 }
 
+/// The pixels that count, unless the vertex stage moves them.
+///
 /// When magnified, even a plain draw blends the frame's outer half texel with the gutter. That is the
 /// atlas's seam and not the shader's fault, so it is left out.
 pub fn compared_px(shot: &Shot) -> Rect {
@@ -183,6 +188,9 @@ impl Renderer {
     pub fn rounding(&self, reference: Side, candidate: Side, sheet: &Sheet) -> Result<Vec<Rounding>, GpuError> {
         let mut layers = vec![sheet.layer(reference, None), sheet.layer(candidate, None)];
         layers.extend(NUDGES.map(|direction| sheet.layer(reference, Some(direction))));
+        // Only its UV is nudged, since moving its reads could hide a stray one.
+        let nudged = |shot: &Shot| Nudge { read_px: Vec2::ZERO, ..nudge_for(shot, NUDGES[0]) };
+        layers.push(sheet.nudged_layer(candidate, nudged));
         let figures = self.reduce(sheet, &layers)?;
         let judge = |[unexplained, by_chance, unstable]: [u32; 3]| Rounding {
             is_exceeded: unexplained > 3 * by_chance + unstable.min(8),
@@ -203,7 +211,7 @@ impl Renderer {
                         .create_view(&Default::default()),
                 );
             }
-            let bound = views.iter().cycle().take(7).map(wgpu::BindingResource::TextureView);
+            let bound = views.iter().cycle().take(PICTURES).map(wgpu::BindingResource::TextureView);
             let figures = self.gpu.target(sheet.size_px / TILE_PX)?;
             let mut pass = renderer::begin_pass(&mut encoder, &figures);
             pass.set_pipeline(pipelines.get(&self.gpu, layers.len() > 2));

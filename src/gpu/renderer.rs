@@ -222,8 +222,8 @@ impl Renderer {
     }
 
     fn extra_group(&self, program: &Program, tuning: &Tuning) -> Result<wgpu::BindGroup, GpuError> {
-        let images = program.textures.iter().map(|texture| {
-            let default = if texture.role == Role::Screen { &self.screen } else { patterns::noise() };
+        let images = program.textures.iter().enumerate().map(|(index, texture)| {
+            let default = if texture.role == Role::Screen { &self.screen } else { patterns::nth_noise(index) };
             (tuning.textures.get(&texture.name).map_or(default, |image| &image.0.texels), texture.sampling)
         });
         self.texture_group(&images.collect::<Vec<_>>())

@@ -210,7 +210,7 @@ impl<'a> Shot<'a> {
         let vertex = |sprite_px: Vec2| {
             let at = self.canvas_from_sprite(sprite_px);
             Vertex {
-                position_px: (at - canvas / 2.0) * vec2(1.0, -1.0),
+                position_px: self.position_px(sprite_px),
                 uv: engine(frame.page_from_sprite(sprite_px + nudge.uv_px) / bound_px.as_vec2()),
                 local_uv: (engine(self.flipped(at) / canvas), 0.0, 1.0).into(),
                 frame: values,
@@ -237,6 +237,23 @@ impl<'a> Shot<'a> {
             uniforms,
             vertices: self.outline(way).into_iter().map(vertex).collect(),
         }
+    }
+
+    /// The same call, marking the pixels that would say nothing about the shader: those in the frame's
+    /// outer half texel, and those whose read is undefined even alone.
+    pub(super) fn draw_to_compare(&self, program: &Program, way: Way, origin_px: UVec2, nudge: Nudge) -> Draw<'a> {
+        let mut draw = self.draw(program, way, origin_px, nudge);
+        let kept = self.subject.frame(if way == Way::Alone { way } else { Way::Packed }).0.kept;
+        // Just short of half, so that the centres of the outer texels count.
+        let [a, b] = [kept.min.as_vec2() + 0.496, kept.max().as_vec2() - 0.496].map(|corner| self.position_px(corner));
+        draw.uniforms[7] = f32::from(way != Way::Packed);
+        Vec4::from((a.min(b), a.max(b))).write_to_slice(&mut draw.uniforms[16..]);
+        draw
+    }
+
+    /// From the middle of the canvas, with y up.
+    fn position_px(&self, sprite_px: Vec2) -> Vec2 {
+        (self.canvas_from_sprite(sprite_px) - self.canvas_px().as_vec2() / 2.0) * vec2(1.0, -1.0)
     }
 }
 

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, Vec4, uvec2};
 
 use super::GpuError;
 use super::renderer::{self, Effect, Layer, Renderer};
-use super::shot::{Nudge, Shot, Way};
+use super::shot::{Draw, Nudge, Shot, Way};
 use crate::sprite::Filter;
 use crate::uv::Rect;
 
@@ -50,9 +50,31 @@ impl Renderer {
         area: Rect,
         side: u32,
     ) -> Result<Vec<(UVec2, Vec<Read>)>, GpuError> {
+        self.reads_of(effect, shot.draw(&effect.program, way, UVec2::ZERO, Nudge::default()), area, side)
+    }
+
+    /// The same, but with no reads for the pixels that a comparison leaves out.
+    pub fn compared_reads(
+        &self,
+        effect: &Effect,
+        shot: &Shot,
+        way: Way,
+        area: Rect,
+        side: u32,
+    ) -> Result<Vec<(UVec2, Vec<Read>)>, GpuError> {
+        self.reads_of(effect, shot.draw_to_compare(&effect.program, way, UVec2::ZERO, Nudge::default()), area, side)
+    }
+
+    fn reads_of(
+        &self,
+        effect: &Effect,
+        draw: Draw,
+        area: Rect,
+        side: u32,
+    ) -> Result<Vec<(UVec2, Vec<Read>)>, GpuError> {
         let spacing = ((area.size.as_vec2() - 1.0) / (side as f32 - 1.0).max(1.0)).max(Vec2::ONE);
         let settings = [(area.min.as_vec2(), spacing).into(), Vec4::new(side as f32, MAX_READS as f32, -1.0, 0.0)];
-        let words = self.trace(effect, shot, way, settings, [1, (side * side) as usize * MAX_READS * 8], 1)?;
+        let words = self.trace(effect, draw, settings, [1, (side * side) as usize * MAX_READS * 8], 1)?;
         let read = |record: &[f32]| Read {
             uv: Vec2::from_slice(record),
             site: record[2] as usize - 1,
@@ -72,7 +94,8 @@ impl Renderer {
         // Just short of half a texel, so that a neighbour with no weight to speak of stays dark.
         let reach = if shot.pose.sampling.filter == Filter::Linear { 0.48 } else { 0.0 };
         let words = (size_px.x as usize * size_px.y as usize).div_ceil(32);
-        let bits = self.trace(effect, shot, way, [Vec4::ONE, Vec4::new(0.0, 0.0, reach, 0.0)], [words, 8], 0)?;
+        let draw = shot.draw(&effect.program, way, UVec2::ZERO, Nudge::default());
+        let bits = self.trace(effect, draw, [Vec4::ONE, Vec4::new(0.0, 0.0, reach, 0.0)], [words, 8], 0)?;
         Ok(Lit { size_px, bits })
     }
 
@@ -80,8 +103,7 @@ impl Renderer {
     fn trace(
         &self,
         effect: &Effect,
-        shot: &Shot,
-        way: Way,
+        mut draw: Draw,
         settings: [Vec4; 2],
         words: [usize; 2],
         wanted: usize,
@@ -98,10 +120,10 @@ impl Renderer {
             });
             let group =
                 renderer::group(&self.gpu, self.trace_layout(), buffers.iter().map(wgpu::Buffer::as_entire_binding));
-            let mut draw = shot.draw(&effect.program, way, UVec2::ZERO, Nudge::default());
+
             draw.uniforms[8..16].copy_from_slice(bytemuck::cast_slice(&settings));
             let mut encoder = self.encoder();
-            self.record(&mut encoder, shot.size_px(), &[Layer { effect, draws: vec![draw] }], Some(&group))?;
+            self.record(&mut encoder, draw.viewport.size, &[Layer { effect, draws: vec![draw] }], Some(&group))?;
             self.gpu.read_buffer(encoder, &buffers[wanted])
         })
     }

@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::lex::{Kind, Token};
+use super::lex::Kind;
 use super::lower::Input;
 use super::lower::unit::{Code, Qualifier};
 use super::role::Role;
+use super::scope::Scopes;
 use super::source::{Sources, Span};
 use super::syntax;
 use super::types::Shape;
@@ -37,8 +38,16 @@ struct Edge {
     to: Node,
     /// Where, unless it is a plain copy or engine code.
     computed_at: Option<Span>,
+    /// Where, unless it is engine code.
+    written_at: Option<Span>,
     /// Its `fract` or `mod`.
     wraps_at: Option<Span>,
+}
+
+impl Edge {
+    fn unwritten(from: Node, to: Node) -> Self {
+        Self { from, to, computed_at: None, written_at: None, wraps_at: None }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -76,7 +85,10 @@ impl Flow {
 
     /// The first computation on the UV that reaches the output other than through a read.
     pub fn position_use(&self) -> Option<Span> {
-        self.first(&self.from_uv, Node::Output, |edge| edge.computed_at)
+        // Output that is the UV itself uses it as a position, with no arithmetic at all.
+        let copied =
+            || self.first(&Vec::from_iter(self.from_uv.iter().rev().copied()), Node::Output, |edge| edge.written_at);
+        self.first(&self.from_uv, Node::Output, |edge| edge.computed_at).or_else(copied)
     }
 
     /// The same for the texture's size.
@@ -87,6 +99,11 @@ impl Flow {
     /// The first computation on the UV on its way to a read.
     pub fn warp_of(&self, site: usize) -> Option<Span> {
         self.first(&self.from_uv, Node::Site(site), |edge| edge.computed_at)
+    }
+
+    /// The same, for whichever read has one.
+    pub fn first_warp(&self) -> Option<Span> {
+        self.first_of(&self.from_uv, (0..self.sites.len()).map(Node::Site).collect(), |edge| edge.computed_at)
     }
 
     /// A `fract` or `mod` on the UV's way to a read.
@@ -104,7 +121,11 @@ impl Flow {
     }
 
     fn first(&self, from: &[usize], to: Node, place: impl Fn(&Edge) -> Option<Span>) -> Option<Span> {
-        let live: HashSet<usize> = self.walk(vec![to], false).into_iter().collect();
+        self.first_of(from, vec![to], place)
+    }
+
+    fn first_of(&self, from: &[usize], to: Vec<Node>, place: impl Fn(&Edge) -> Option<Span>) -> Option<Span> {
+        let live: HashSet<usize> = self.walk(to, false).into_iter().collect();
         from.iter().filter(|edge| live.contains(edge)).find_map(|&edge| place(&self.edges[edge]))
     }
 
@@ -134,15 +155,22 @@ fn global(name: &str) -> Node {
     Node::Global(name.split(['.', '[']).next().unwrap_or(name).into())
 }
 
+#[derive(Clone)]
+struct Signature {
+    /// Whether the function reads a texture, or calls one that does.
+    reads: bool,
+    /// Each one's name, and whether the function writes it.
+    parameters: Vec<(Arc<str>, bool)>,
+}
+
 struct Builder<'a> {
     code: &'a Code,
     sites: HashMap<usize, usize>,
     sources: &'a Sources,
     edges: &'a mut Vec<Edge>,
-    /// For each function: whether it reads a texture, and each parameter's name and whether it is written.
-    signatures: HashMap<&'a str, (bool, Vec<(Arc<str>, bool)>)>,
+    signatures: HashMap<&'a str, Signature>,
     function: Arc<str>,
-    locals: HashSet<&'a str>,
+    locals: Scopes<'a>,
 }
 
 impl<'a> Builder<'a> {
@@ -154,35 +182,36 @@ impl<'a> Builder<'a> {
             edges,
             signatures: HashMap::default(),
             function: "".into(),
-            locals: HashSet::default(),
+            locals: Scopes::default(),
         }
     }
 
     fn run(mut self) {
         let tokens = &self.code.tokens[..];
-        let outputs = self.code.variables.iter().filter(|variable| {
-            variable.qualifier == Qualifier::Out
-                && !syntax::mentions(tokens, "gl_Position")
-                && &*self.code.entry == "main"
-        });
+        let is_fragment_main = !syntax::mentions(tokens, "gl_Position") && &*self.code.entry == "main";
+        let outputs =
+            self.code.variables.iter().filter(|variable| variable.qualifier == Qualifier::Out && is_fragment_main);
         for name in outputs.map(|variable| &*variable.name).chain([
             "gl_FragColor",
             "gl_FragData",
             "gl_Position",
             &self.code.entry,
         ]) {
-            self.edges.push(Edge { from: global(name), to: Node::Output, computed_at: None, wraps_at: None });
+            self.edges.push(Edge::unwritten(global(name), Node::Output));
         }
         for item in &self.code.items {
-            self.locals.clear();
+            self.locals = Scopes::default();
             let (Some(name), Some(body)) = (item.function, item.body) else {
                 self.statement(item.tokens.start..item.tokens.end - 1);
                 continue;
             };
             self.function = tokens[name].text.clone();
-            self.locals.extend(
-                syntax::declared_names(tokens, name + 1..item.tokens.end).into_iter().map(|at| &*tokens[at].text),
-            );
+            let parameters = syntax::parameters(tokens, name);
+            let depths = tokens[body..item.tokens.end].iter().scan(0, |open, token| {
+                *open = *open + usize::from(token.is("{")) - usize::from(token.is("}"));
+                Some(*open)
+            });
+            self.locals = Scopes::new(tokens, &parameters, body..item.tokens.end, &Vec::from_iter(depths));
             let mut start = body + 1;
             let mut at = start;
             while at < item.tokens.end {
@@ -201,19 +230,21 @@ impl<'a> Builder<'a> {
                 at += 1;
             }
             let calls_reader = |at: usize| {
-                self.sites.contains_key(&at) || self.signatures.get(&*tokens[at].text).is_some_and(|callee| callee.0)
+                self.sites.contains_key(&at)
+                    || self.signatures.get(&*tokens[at].text).is_some_and(|callee| callee.reads)
             };
-            let parameters = syntax::arguments(tokens, name).into_iter().filter_map(|part| {
-                let name = *syntax::declared_names(tokens, part.start..part.end + 1).first()?;
-                Some((tokens[name].text.clone(), tokens[part].iter().any(|token| token.is_any(&["out", "inout"]))))
+            let parameters = parameters.into_iter().zip(syntax::arguments(tokens, name)).map(|(name, part)| {
+                (tokens[name].text.clone(), tokens[part].iter().any(|token| token.is_any(&["out", "inout"])))
             });
-            let signature = (item.tokens.clone().any(calls_reader), parameters.collect());
+            let signature =
+                Signature { reads: item.tokens.clone().any(calls_reader), parameters: parameters.collect() };
             self.signatures.insert(&tokens[name].text, signature);
         }
     }
 
-    fn node(&self, name: &Token) -> Node {
-        if self.locals.contains(&*name.text) {
+    fn node(&self, at: usize) -> Node {
+        let name = &self.code.tokens[at];
+        if self.locals.hold(&name.text, at) {
             Node::Local { function: self.function.clone(), name: name.text.clone() }
         } else {
             Node::Global(name.text.clone())
@@ -230,7 +261,7 @@ impl<'a> Builder<'a> {
                 Some(sign) => {
                     let written = (part.start..part.end)
                         .filter(|&at| syntax::is_free_name(tokens, at) && syntax::is_assigned(tokens, at));
-                    let targets: Vec<Node> = written.map(|at| self.node(&tokens[at])).collect();
+                    let targets: Vec<Node> = written.map(|at| self.node(at)).collect();
                     let computes = !tokens[sign].is("=");
                     self.feed(if computes { part } else { sign + 1..part.end }, &targets, computes);
                 }
@@ -243,6 +274,8 @@ impl<'a> Builder<'a> {
     fn feed(&mut self, range: Range<usize>, targets: &[Node], mut computes: bool) {
         let tokens = &self.code.tokens[..];
         let (mut names, mut wraps_at) = (Vec::new(), None);
+        // In `vec3(uv, 1.0)` the number only fills the vector out.
+        let widens = tokens.get(range.start).is_some_and(|first| first.is_any(&["vec3", "vec4"]));
         let mut at = range.start;
         while at < range.end {
             let token = &tokens[at];
@@ -253,14 +286,14 @@ impl<'a> Builder<'a> {
                 at = after_call;
                 continue;
             }
-            if let Some((reads, parameters)) =
+            if let Some(Signature { reads, parameters }) =
                 self.signatures.get(&*token.text).filter(|_| !arguments.is_empty()).cloned()
             {
                 for (argument, (name, is_written)) in arguments.iter().zip(parameters) {
                     let parameter = Node::Local { function: token.text.clone(), name };
                     if is_written && !argument.is_empty() {
-                        let to = self.node(&tokens[argument.start]);
-                        self.edges.push(Edge { from: parameter.clone(), to, computed_at: None, wraps_at: None });
+                        let to = self.node(argument.start);
+                        self.edges.push(Edge::unwritten(parameter.clone(), to));
                     }
                     // A function that only computes is taken as one step, on the line of its call.
                     if reads || targets.is_empty() || is_written {
@@ -268,30 +301,29 @@ impl<'a> Builder<'a> {
                     }
                 }
                 if reads {
-                    names.push(token);
+                    names.push(at);
                     at = after_call;
                     continue;
                 }
             }
             let is_constructor = Shape::parse(&token.text).is_some();
-            computes |=
-                token.kind == Kind::Number || token.kind == Kind::Punctuation && !token.is_any(&["(", ")", ".", ","]);
+            computes |= token.kind == Kind::Number && !widens
+                || token.kind == Kind::Punctuation && !token.is_any(&["(", ")", ".", ","]);
             computes |= !arguments.is_empty() && !is_constructor;
             wraps_at = wraps_at.or(token.is_any(&["fract", "mod"]).then_some(token.span));
             if syntax::is_free_name(tokens, at) && !is_constructor {
-                names.push(token);
+                names.push(at);
             }
             at += 1;
         }
-        // Output that is the UV itself uses it as a position, with no arithmetic at all.
-        computes |= tokens.get(range.start).is_some_and(|first| first.is("vec4") || first.is("vec3"));
         for name in names {
-            let computed_at = Some(name.span).filter(|&span| computes && !self.sources.is_engine(span));
-            let from = self.node(name);
+            let written_at = Some(tokens[name].span).filter(|&span| !self.sources.is_engine(span));
+            let (from, computed_at) = (self.node(name), written_at.filter(|_| computes));
             self.edges.extend(targets.iter().map(|to| Edge {
                 from: from.clone(),
                 to: to.clone(),
                 computed_at,
+                written_at,
                 wraps_at,
             }));
         }

@@ -17,6 +17,7 @@ mod names;
 pub mod param;
 mod preprocess;
 pub mod role;
+mod scope;
 pub mod source;
 mod syntax;
 pub mod types;

@@ -122,6 +122,12 @@ pub fn declared_names(tokens: &[Token], range: Range<usize>) -> Vec<usize> {
     names
 }
 
+/// The name of each parameter of the function whose own name is at `name`.
+pub fn parameters(tokens: &[Token], name: usize) -> Vec<usize> {
+    let name_of = |part: Range<usize>| declared_names(tokens, part.start..part.end + 1).first().copied();
+    arguments(tokens, name).into_iter().filter_map(name_of).collect()
+}
+
 /// Whether the variable at `at` is written: `x =`, `x.y +=`, `x[0]++`.
 pub fn is_assigned(tokens: &[Token], at: usize) -> bool {
     let mut next = at + 1;

@@ -1,6 +1,6 @@
 //! Generated images that stand in for textures that the user has not given.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{Vec4, uvec2};
 use image::{Rgba, RgbaImage};
@@ -11,8 +11,13 @@ const SIDE_PX: u32 = 128;
 
 /// Cloudy noise that tiles, with each of the four channels different and reaching from 0 to 255.
 pub fn noise() -> &'static Arc<Texels> {
-    static NOISE: LazyLock<Arc<Texels>> = LazyLock::new(|| Texels::new(clouds(1)));
-    &NOISE
+    nth_noise(0)
+}
+
+/// Another noise for each of a shader's textures. With the same one, their difference would be nothing.
+pub fn nth_noise(index: usize) -> &'static Arc<Texels> {
+    static NOISES: [OnceLock<Arc<Texels>>; 16] = [const { OnceLock::new() }; 16];
+    NOISES[index % NOISES.len()].get_or_init(|| Texels::new(clouds(1 + 2 * (index % NOISES.len()) as u64)))
 }
 
 /// Opaque noise. A flat screen would hide refraction.

@@ -1,5 +1,9 @@
 // What engines declare ahead of a fragment shader. The shader's own declarations replace these.
 
+// Desktop GLSL before 1.40
+varying vec4 gl_TexCoord[1];
+varying vec4 gl_Color;
+
 // GameMaker
 uniform sampler2D gm_BaseTexture;
 bool gm_AlphaTestEnabled = false;

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Blend, Dialect, Factor, Parsed, Pass, Stage, written_interface};
 use crate::shader::constant;
 use crate::shader::include::{Loader, Unit, folders_above};
-use crate::shader::lex::Token;
+use crate::shader::lex::{self, Token};
 use crate::shader::param::Hint;
 use crate::shader::role::Role;
 use crate::shader::source::Diagnostic;
@@ -117,7 +117,7 @@ fn version(code: &[Token], path: &Path) -> Dialect {
 }
 
 /// Takes what is not GLSL out of preprocessed code, and returns what its hints said.
-pub fn strip(code: &mut Vec<Token>) -> Vec<Hint> {
+pub fn strip(code: &mut Vec<Token>, dialect: Dialect) -> Vec<Hint> {
     let (mut kept, mut hints) = (Vec::with_capacity(code.len()), Vec::new());
     let mut at = 0;
     while let Some(token) = code.get(at) {
@@ -131,6 +131,14 @@ pub fn strip(code: &mut Vec<Token>) -> Vec<Hint> {
             kept.extend_from_slice(&code[at..colon]);
             at = rest;
         } else {
+            // Godot 3 shaders are published with no `;` after a block's last statement.
+            let ends_block = token.is("}") && !code.get(at + 1).is_some_and(|next| next.is_any(&[";", ","]));
+            if dialect == Dialect::Godot3
+                && ends_block
+                && kept.last().is_some_and(|last| !last.is_any(&[";", "{", "}"]))
+            {
+                kept.extend(lex::invented(";", token.span));
+            }
             kept.push(token.clone());
             at += 1;
         }

@@ -189,6 +189,7 @@ pub struct Written<'a> {
     pub storage: &'a str,
     pub ty: &'a str,
     pub name: &'a Token,
+    pub is_array: bool,
 }
 
 /// The uniforms, attributes and varyings in code that has not been preprocessed.
@@ -213,7 +214,8 @@ pub fn written_interface(tokens: &[Token]) -> Vec<Written<'_>> {
                 if tokens[name - 1].is_name() {
                     ty = &tokens[name - 1].text;
                 }
-                found.push(Written { storage: &storage.text, ty, name: &tokens[name] });
+                let is_array = syntax::is_at(tokens, name + 1, "[");
+                found.push(Written { storage: &storage.text, ty, name: &tokens[name], is_array });
             }
             at = members.end.max(at);
         }

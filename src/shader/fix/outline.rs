@@ -1,9 +1,13 @@
 //! The functions and macros of a stage as it is written, with every branch of every `#if` in.
 
 use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use crate::shader::lex::Token;
 use crate::shader::preprocess::Definition;
+use crate::shader::scope::Scopes;
 use crate::shader::{Shader, Span, syntax};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +37,9 @@ pub struct Routine {
 pub struct Outline {
     pub tokens: Vec<Token>,
     pub routines: Vec<Routine>,
+    /// Where each function is first declared without its body.
+    pub prototypes: HashMap<Arc<str>, Span>,
+    by_name: HashMap<Arc<str>, Vec<usize>>,
     /// For each token of code, how many braces are open and what [`Routine::anchor`] would be.
     places: Vec<(usize, Span)>,
     macros: Vec<(Span, Span, Vec<Token>)>,
@@ -56,6 +63,9 @@ impl Outline {
                 anchor,
             });
             outline.tokens.extend(tokens);
+        }
+        for (index, routine) in outline.routines.iter().enumerate() {
+            outline.by_name.entry(outline.tokens[routine.name].text.clone()).or_default().push(index);
         }
         outline
     }
@@ -107,11 +117,12 @@ impl Outline {
                 syntax::is_call(tokens, at).then(|| syntax::closing(tokens, at + 1)).flatten().map(|close| close + 1);
             if let Some(open) = open.filter(|&open| syntax::is_at(tokens, open, "{")) {
                 let end = (open + 1..tokens.len()).find(|&at| self.places[at].0 == 0).unwrap_or(tokens.len());
-                let name_of =
-                    |part: Range<usize>| syntax::declared_names(tokens, part.start..part.end + 1).first().copied();
-                let parameters = syntax::arguments(tokens, at).into_iter().filter_map(name_of).collect();
+                let parameters = syntax::parameters(tokens, at);
                 self.routines.push(routine(Form::Function, at, parameters, open..end));
                 (start, at) = (end, end);
+            } else if open.is_some_and(|end| syntax::is_at(tokens, end, ";")) && at > start {
+                self.prototypes.entry(tokens[at].text.clone()).or_insert(tokens[start].span);
+                at += 1;
             } else if tokens[at].is("=") && self.places[at].0 == 0 && !tokens[start].is("layout") && at > 0 {
                 let end = syntax::find_outside(tokens, at..tokens.len(), &[";"]).unwrap_or(tokens.len());
                 self.routines.push(routine(Form::Global, at - 1, Vec::new(), at..end));
@@ -125,17 +136,24 @@ impl Outline {
         }
     }
 
-    /// The stretches of a routine in which each of its local variables hides a global.
-    pub fn scopes(&self, routine: &Routine) -> Vec<(&str, Range<usize>)> {
-        let (tokens, body) = (&self.tokens[..], routine.body.clone());
-        let parameters = routine.parameters.iter().map(|&at| (&*tokens[at].text, body.clone()));
-        let locals = syntax::declared_names(tokens, body.clone()).into_iter().flat_map(|name| {
-            // A name is not in scope in its own initialiser.
-            let from = syntax::find_outside(tokens, name..body.end, &[";", ","]).unwrap_or(body.end);
-            let depth = |at: usize| self.places.get(at).map_or(0, |place| place.0);
-            let to = (from..body.end).find(|&at| depth(at) < depth(name)).unwrap_or(body.end);
-            [(&*tokens[name].text, name..name + 1), (&*tokens[name].text, from..to)]
-        });
-        parameters.chain(locals).collect()
+    pub fn scopes(&self, routine: &Routine) -> Scopes<'_> {
+        let depths: Vec<usize> =
+            routine.body.clone().map(|at| self.places.get(at).map_or(0, |place| place.0)).collect();
+        Scopes::new(&self.tokens, &routine.parameters, routine.body.clone(), &depths)
+    }
+
+    /// The indices of the routines with this name.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = usize> {
+        self.by_name.get(name).into_iter().flatten().copied()
+    }
+
+    /// A name, and the names that one-word macros make it stand for.
+    pub fn meanings<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        let alias = |name: &&'a str| {
+            let mut routines = self.named(name).map(|index| &self.routines[index]);
+            let alias = routines.find(|routine| routine.form == Form::Alias && routine.body.len() == 1)?;
+            Some(&*self.tokens[alias.body.start].text)
+        };
+        std::iter::successors(Some(name), alias).take(8)
     }
 }

@@ -3,19 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::edit::{self, Edit, Style};
 use super::helpers::{self, CONTEXT, CONTEXT_TYPE, Call, Needs, TO_SPRITE, Target};
 use super::outline::{Form, Outline, Routine};
 use super::{Options, Pass};
 use crate::shader::builtin::Read;
-use crate::shader::dialect::{self, Stage, godot};
+use crate::shader::dialect::{self, Stage, Written, godot};
+use crate::shader::include::Unit;
 use crate::shader::lex::Token;
 use crate::shader::role::{self, Role};
 use crate::shader::source::Fault;
 use crate::shader::types::Shape;
-use crate::shader::{Shader, Tuning, syntax};
+use crate::shader::{Shader, Span, Tuning, syntax};
 
 /// In the vertex stage, one edit covers every use of the UV. In the fragment stage, only one file changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +66,7 @@ pub fn stage(shader: &Shader, tuning: &Tuning, task: &Task) -> Result<Vec<Edit>,
         is_vertex: task.is_vertex,
         is_shared: task.normalize == Normalize::InVertex,
         is_es100: !shader.dialect.is_godot()
-            && (syntax::mentions(tokens, "varying") || syntax::mentions(tokens, "attribute")),
+            && tokens.iter().any(|token| token.is_any(&["varying", "attribute", "gl_TexCoord"])),
         uses_blocks: shader.dialect.is_cocos() || tokens.windows(3).any(is_block),
     };
     // Godot samples at whatever `vertex()` leaves in UV, so where that writes it, it is normalized there.
@@ -79,11 +80,17 @@ pub fn stage(shader: &Shader, tuning: &Tuning, task: &Task) -> Result<Vec<Edit>,
         ));
     }
     let normalizes = !moves_uv && task.is_vertex == (task.normalize == Normalize::InVertex);
+    let units: Vec<Unit> =
+        shader.includes.reachable(&task.stage.code).into_iter().chain(task.stage.before.clone()).collect();
     let mut rewriter = Rewriter {
         shader,
         outline: &outline,
         file: task.stage.code.first().map_or(0, |first| first.span.file),
-        globals: globals(shader, tuning, task.stage, normalizes),
+        globals: globals(shader, tuning, &units, normalizes),
+        arrays: variables(&units)
+            .filter(|variable| variable.is_array)
+            .map(|variable| variable.name.text.to_string())
+            .collect(),
         entry: task.stage.entry.as_deref().unwrap_or("main"),
         target,
         uses: BTreeMap::new(),
@@ -96,13 +103,14 @@ pub fn stage(shader: &Shader, tuning: &Tuning, task: &Task) -> Result<Vec<Edit>,
     Ok(rewriter.edits)
 }
 
+fn variables(units: &[Unit]) -> impl Iterator<Item = Written<'_>> {
+    units.iter().flat_map(|unit| dialect::written_interface(unit)).filter(|variable| variable.storage != "out")
+}
+
 /// The global names that matter, each with its role and type.
-fn globals(shader: &Shader, tuning: &Tuning, stage: &Stage, normalizes: bool) -> HashMap<String, (Role, String)> {
-    let units: Vec<_> = shader.includes.reachable(&stage.code).into_iter().chain(stage.before.clone()).collect();
-    let variables =
-        units.iter().flat_map(|unit| dialect::written_interface(unit)).filter(|variable| variable.storage != "out");
+fn globals(shader: &Shader, tuning: &Tuning, units: &[Unit], normalizes: bool) -> HashMap<String, (Role, String)> {
     let is_vertex = units.iter().any(|unit| syntax::mentions(unit, "attribute")) && !shader.dialect.is_godot();
-    let mut globals: HashMap<String, (Role, String)> = variables
+    let mut globals: HashMap<String, (Role, String)> = variables(units)
         .filter(|variable| !(is_vertex && variable.storage == "varying"))
         .map(|variable| {
             let name = &*variable.name.text;
@@ -127,14 +135,15 @@ struct Rewriter<'a> {
     /// The only file that is edited. Code in an included one is shared with other shaders, so it is copied.
     file: usize,
     globals: HashMap<String, (Role, String)>,
+    arrays: HashSet<String>,
     entry: &'a str,
     target: Target,
     uses: BTreeMap<Instance, Vec<(usize, Use)>>,
     rewritten: HashMap<Instance, Rewritten>,
     needs: Needs,
     edits: Vec<Edit>,
-    /// Each copied routine, with the one that it was copied from.
-    copies: Vec<(usize, Vec<u8>)>,
+    /// Each copied routine or prototype, with the place of the one that it was copied from.
+    copies: Vec<(Span, Vec<u8>)>,
 }
 
 impl<'a> Rewriter<'a> {
@@ -240,7 +249,7 @@ impl<'a> Rewriter<'a> {
         };
         let anchor = routines.iter().filter(is_edited).map(|routine| routine.anchor).fold(first.anchor, Ord::min);
         let (beside, included): (Vec<_>, Vec<_>) =
-            std::mem::take(&mut self.copies).into_iter().partition(|(from, _)| routines[*from].span.file == self.file);
+            std::mem::take(&mut self.copies).into_iter().partition(|(from, _)| from.file == self.file);
         let tint = if resamples { "\n\nvarying vec4 uvs_tint;" } else { "" };
         let included: Vec<Vec<u8>> = included.into_iter().map(|(_, copy)| copy).collect();
         let start = code
@@ -253,7 +262,7 @@ impl<'a> Rewriter<'a> {
                 .map(|text| style.block_before(code[start.min(code.len() - 1)].span, text, &[])),
         );
         blocks.push(style.block_before(anchor, &(self.target.text(&self.needs) + tint), &included));
-        blocks.extend(beside.into_iter().map(|(from, copy)| style.block_before(routines[from].span, "", &[copy])));
+        blocks.extend(beside.into_iter().map(|(from, copy)| style.block_before(from, "", &[copy])));
         self.edits.splice(0..0, blocks.into_iter().chain(statements));
     }
 
@@ -261,7 +270,7 @@ impl<'a> Rewriter<'a> {
         let (tokens, routines) = (&self.outline.tokens[..], &self.outline.routines[..]);
         let routine = &routines[index];
         let scopes = self.outline.scopes(routine);
-        let is_local = |at: usize| scopes.iter().any(|(name, scope)| *name == self.text(at) && scope.contains(&at));
+        let is_local = |at: usize| scopes.hold(self.text(at), at);
         let is_sprite = |argument: &Range<usize>| {
             let Some(at) = argument.clone().find(|&at| !tokens[at].is("(")) else { return false };
             match routine.parameters.iter().position(|&parameter| self.text(parameter) == self.text(at)) {
@@ -269,6 +278,7 @@ impl<'a> Rewriter<'a> {
                 None => {
                     !is_local(at)
                         && self
+                            .outline
                             .meanings(self.text(at))
                             .any(|name| self.globals.get(name).is_some_and(|global| global.0 == Role::Sampler))
                 }
@@ -283,7 +293,7 @@ impl<'a> Rewriter<'a> {
         {
             let is_call = at + 1 < routine.body.end && tokens[at + 1].is("(");
             let arguments = if is_call { syntax::arguments(tokens, at) } else { Vec::new() };
-            let call = self.meanings(self.text(at)).find_map(Call::named).filter(|_| is_call);
+            let call = self.outline.meanings(self.text(at)).find_map(Call::named).filter(|_| is_call);
             let is_callee = |callee: &Routine| match callee.form {
                 Form::Function | Form::Macro => is_call && callee.parameters.len() == arguments.len(),
                 Form::Alias => call.is_none(),
@@ -295,8 +305,7 @@ impl<'a> Rewriter<'a> {
                 .enumerate()
                 .map(|(bit, argument)| u64::from(is_sprite(argument)) << bit)
                 .sum();
-            let callees = (0..routines.len())
-                .filter(|&callee| self.text(routines[callee].name) == self.text(at) && is_callee(&routines[callee]));
+            let callees = self.outline.named(self.text(at)).filter(|&callee| is_callee(&routines[callee]));
             let callees: Vec<Instance> =
                 callees.map(|callee| (callee, if routines[callee].form == Form::Alias { 0 } else { mask })).collect();
             let global = self.globals.get(self.text(at)).filter(|_| !is_call && !is_local(at));
@@ -308,26 +317,13 @@ impl<'a> Rewriter<'a> {
                 global.and_then(|(role, ty)| Some((helpers::wrapper_for(*role)?, ty.clone())))
             {
                 let index = syntax::is_at(tokens, at + 1, "[").then(|| syntax::closing(tokens, at + 1)).flatten();
-                let is_array = tokens
-                    .windows(3)
-                    .any(|three| three[0].is(&ty) && three[1].text == tokens[at].text && three[2].is("["));
+                let is_array = self.arrays.contains(self.text(at));
                 if !syntax::is_assigned(tokens, at) {
                     uses.push((at, Use::Value { wrapper, ty, last: index.filter(|_| is_array).unwrap_or(at) }));
                 }
             }
         }
         uses
-    }
-
-    /// A name, and the names that one-word macros make it stand for.
-    fn meanings(&self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        let alias = |name: &&'a str| {
-            let is_alias = |routine: &&Routine| {
-                routine.form == Form::Alias && routine.body.len() == 1 && self.text(routine.name) == *name
-            };
-            self.outline.routines.iter().find(is_alias).map(|routine| self.text(routine.body.start))
-        };
-        std::iter::successors(Some(name), alias).take(8)
     }
 
     fn rewrite(&mut self, instance: Instance, depth: usize) -> Rewritten {
@@ -402,10 +398,13 @@ impl<'a> Rewriter<'a> {
                 "uvs0_".into()
             };
             edits.push(Edit::before(tokens[routine.name].span, &*prefix));
-            self.copies.push((
-                instance.0,
-                edit::apply(&self.shader.sources.files[routine.span.file].bytes, routine.span, &edits),
-            ));
+            let copy = |span: Span| edit::apply(&self.shader.sources.files[span.file].bytes, span, &edits);
+            if let Some(&prototype) = self.outline.prototypes.get(self.text(routine.name)) {
+                let head = Span { end: tokens[routine.body.start - 1].span.end, ..routine.span };
+                let is_whole = routine.form == Form::Function && (head.start..=routine.span.end).contains(&head.end);
+                self.copies.extend(is_whole.then(|| (prototype, [copy(head), b";".into()].concat())));
+            }
+            self.copies.push((routine.span, copy(routine.span)));
         }
         let done = Rewritten { prefix, uses_frame };
         self.rewritten.insert(instance, done.clone());

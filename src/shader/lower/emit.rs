@@ -19,6 +19,8 @@ pub const RENAMED: &str = "_uvrt";
 pub fn variable_name(name: &str) -> Cow<'_, str> {
     if builtin::is_function(name) || builtin::is_reserved(name) {
         format!("{name}{RENAMED}").into()
+    } else if matches!(name, "gl_TexCoord" | "gl_Color") {
+        format!("uvrt_{name}").into()
     } else {
         name.into()
     }

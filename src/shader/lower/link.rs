@@ -6,9 +6,9 @@ use foldhash::HashMap;
 
 use super::emit::variable_name;
 use super::unit::{Code, Qualifier, Variable};
-use super::{Input, Instruments, LOOP_BUDGET, RUNTIME_SLOTS, SPENT_MARKER, Storage, Texture};
+use super::{Input, Instruments, LOOP_BUDGET, RUNTIME_SLOTS, SKIPPED_MARKER, SPENT_MARKER, Storage, Texture};
 use crate::shader::Shader;
-use crate::shader::constant;
+
 use crate::shader::param::{Hint, Param, Tuning};
 use crate::shader::role::{self, Role};
 use crate::shader::source::Fault;
@@ -100,12 +100,8 @@ impl<'a> Linker<'a> {
             wiring.fragment.globals.push(global(variable, value));
         }
 
-        let vertex_loops = vertex.is_some_and(|code| code.used_tokens().any(|token| token.is_any(&["for", "while"])));
-        let mut spent = format!("uvrt_turns > {LOOP_BUDGET}");
-        if vertex_loops {
-            passed.push((format!("vec4({spent})"), true));
-            _ = write!(spent, " || uvrt_varying{}.x > 0.0", passed.len() - 1);
-        }
+        let own = format!("uvrt_varying{}", passed.len());
+        passed.push((format!("vec4(uvrt_vertex0.xy, uvrt_turns > {LOOP_BUDGET}, 0)"), false));
         let mut main = match vertex {
             Some(code) if &*code.entry == "main" => "uvrt_main();\n".into(),
             Some(code) => format!("gl_Position = {}();\n", code.entry),
@@ -127,9 +123,13 @@ impl<'a> Linker<'a> {
             }
             None => "uvrt_main(); uvrt_color = uvrt_fragData[0];".into(),
         };
-        let [r, g, b, a] = SPENT_MARKER;
+        let [skipped, spent] =
+            [SKIPPED_MARKER, SPENT_MARKER].map(|[r, g, b, a]| format!("vec4({r}, {g}, {b}, {a}) / 255.0"));
         wiring.fragment.interface += "layout(location = 0) out vec4 uvrt_color;\n";
-        wiring.fragment.main = format!("{color}\nif ({spent}) uvrt_color = vec4({r}, {g}, {b}, {a}) / 255.0;\n");
+        wiring.fragment.main = format!(
+            "uvrt_skipSeam({own}.xy);\n{color}\nif (uvrt_isSkipped) uvrt_color = {skipped};\n\
+             if (uvrt_turns > {LOOP_BUDGET} || {own}.z > 0.0) uvrt_color = {spent};\n"
+        );
         Ok(wiring)
     }
 
@@ -271,20 +271,6 @@ impl<'a> Linker<'a> {
             offsets,
         });
         Type::Plain(shape).assemble(&mut || format!("uvrt_u[{}]", slot.next().expect("endless")))
-    }
-
-    /// Notes the numbers that each parameter is compared with, so that a sweep can cross them.
-    pub fn find_thresholds(&mut self, stages: &[&Code]) {
-        for code in stages {
-            for three in code.tokens.windows(3).filter(|three| three[1].is_any(&["==", "!=", "<", ">", "<=", ">="])) {
-                for (name, number) in [(&three[0], &three[2]), (&three[2], &three[0])] {
-                    let Some(param) = self.params.iter_mut().find(|param| name.is(&param.name)) else { continue };
-                    let value =
-                        constant::number(&number.text).and_then(|value| value.scalar()).map(|value| value as f32);
-                    param.thresholds.extend(value.filter(|value| !param.thresholds.contains(value)));
-                }
-            }
-        }
     }
 
     /// The macros that `shaders/runtime.glsl` needs, and that file.

@@ -5,11 +5,13 @@
 
 mod emit;
 mod link;
+mod literals;
 pub mod unit;
 
 use std::sync::Arc;
 
 use self::link::Linker;
+pub use self::literals::Literals;
 use self::unit::Code;
 use super::Shader;
 use super::dialect::{Blend, Pass, Stage, godot};
@@ -27,8 +29,11 @@ pub const LOOP_BUDGET: u32 = 30_000;
 /// What a pixel is set to once it has spent the budget: magenta, nearly transparent.
 pub const SPENT_MARKER: [u8; 4] = [255, 0, 254, 1];
 
+/// What a pixel is set to if it is left out of a comparison. As in `shaders/compare.wgsl`.
+const SKIPPED_MARKER: [u8; 4] = [1, 255, 254, 1];
+
 /// The `vec4`s at the start of the uniform buffer that `shaders/runtime.glsl` reads.
-pub const RUNTIME_SLOTS: usize = 4;
+pub const RUNTIME_SLOTS: usize = 5;
 
 /// Choices that change the generated code and not the user's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -104,6 +109,7 @@ pub struct Program {
     /// Where a varying that the UV reaches is declared with less than full precision.
     pub low_precision_uv: Option<Span>,
     pub flow: Flow,
+    pub literals: Literals,
     /// Every token of the user's code that is in use, sorted. Two programs differ only where these do, or a macro's value.
     pub coverage: Vec<Span>,
 }
@@ -115,7 +121,7 @@ pub fn lower(shader: &Shader, pass: &Pass, tuning: &Tuning, instruments: Instrum
         let preprocess = |units: &[&[_]]| Preprocessor::new(&shader.sources, &shader.includes, &defines).run(units);
         let mut tokens = preprocess(&[stage.before.as_deref().unwrap_or_default(), &stage.code])?;
         if shader.dialect.is_godot() {
-            hints.extend(godot::strip(&mut tokens));
+            hints.extend(godot::strip(&mut tokens, shader.dialect));
         }
         tokens.extend(preprocess(&[stage.after.as_deref().unwrap_or_default()])?);
         let start = stage.code.first().map_or_else(Span::default, |token| token.span);
@@ -139,7 +145,7 @@ pub fn lower(shader: &Shader, pass: &Pass, tuning: &Tuning, instruments: Instrum
     let mut coverage: Vec<Span> = used().map(|token| token.span).collect();
     coverage.sort_unstable();
     coverage.dedup();
-    linker.find_thresholds(&stages);
+    literals::find_thresholds(&mut linker.params, &stages);
     Ok(Program {
         vertex: vertex_text,
         fragment: fragment_text,
@@ -157,6 +163,7 @@ pub fn lower(shader: &Shader, pass: &Pass, tuning: &Tuning, instruments: Instrum
         params: linker.params,
         textures: linker.textures,
         sampler: linker.sampler,
+        literals: Literals::new(&stages, &shader.sources),
         flow,
         coverage,
     })

@@ -50,10 +50,15 @@ pub struct Code {
 
 impl Code {
     pub fn new(tokens: Vec<Token>, entry: Option<&str>, start: Span, sources: &Sources) -> Result<Self, Fault> {
-        if let Some(stray) = tokens.iter().find(|token| token.kind == Kind::Stray || token.is("#")) {
-            let message = match &*stray.text {
-                "$" => "this is a placeholder that the game's code fills in; put a value in its place".into(),
-                text => format!("`{}` has no meaning in a shader", text.escape_debug()),
+        let is_placeholder =
+            |token: &Token| token.is("$") || token.text.starts_with("__") && token.text.ends_with("__");
+        if let Some(stray) =
+            tokens.iter().find(|token| token.kind == Kind::Stray || token.is("#") || is_placeholder(token))
+        {
+            let message = if is_placeholder(stray) {
+                "this is a placeholder that the game's code fills in; put a value in its place".into()
+            } else {
+                format!("`{}` has no meaning in a shader", stray.text.escape_debug())
             };
             return Err(Fault::at(stray.span, message));
         }

@@ -1,0 +1,4 @@
+shader_type canvas_item;
+void light() {
+	LIGHT = LIGHT_COLOR * UV.x;
+}
