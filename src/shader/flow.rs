@@ -40,13 +40,15 @@ struct Edge {
     computed_at: Option<Span>,
     /// Where, unless it is engine code.
     written_at: Option<Span>,
+    /// Whether it only fills a vector out, as `vec3(uv, 1.0)` does.
+    widens: bool,
     /// Its `fract` or `mod`.
     wraps_at: Option<Span>,
 }
 
 impl Edge {
     fn unwritten(from: Node, to: Node) -> Self {
-        Self { from, to, computed_at: None, written_at: None, wraps_at: None }
+        Self { from, to, computed_at: None, written_at: None, widens: false, wraps_at: None }
     }
 }
 
@@ -88,7 +90,8 @@ impl Flow {
         // Output that is the UV itself uses it as a position, with no arithmetic at all.
         let copied =
             || self.first(&Vec::from_iter(self.from_uv.iter().rev().copied()), Node::Output, |edge| edge.written_at);
-        self.first(&self.from_uv, Node::Output, |edge| edge.computed_at).or_else(copied)
+        self.first(&self.from_uv, Node::Output, |edge| edge.computed_at.or(edge.written_at.filter(|_| edge.widens)))
+            .or_else(copied)
     }
 
     /// The same for the texture's size.
@@ -274,7 +277,7 @@ impl<'a> Builder<'a> {
     fn feed(&mut self, range: Range<usize>, targets: &[Node], mut computes: bool) {
         let tokens = &self.code.tokens[..];
         let (mut names, mut wraps_at) = (Vec::new(), None);
-        // In `vec3(uv, 1.0)` the number only fills the vector out.
+
         let widens = tokens.get(range.start).is_some_and(|first| first.is_any(&["vec3", "vec4"]));
         let mut at = range.start;
         while at < range.end {
@@ -324,6 +327,7 @@ impl<'a> Builder<'a> {
                 to: to.clone(),
                 computed_at,
                 written_at,
+                widens,
                 wraps_at,
             }));
         }

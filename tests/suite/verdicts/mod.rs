@@ -1,1 +1,118 @@
-//! Verdicts, findings and patches.
+//! Verdicts, their causes and lines, and the patches that follow.
+//!
+//! A shader in `tests/shaders/` lies in the folder of its verdict, and `// <- cause` marks each line at fault.
+
+mod commands;
+mod failures;
+mod patches;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use uvscope::check::{Cause, Checker, FixState, Options, Report, Severity, Verdict};
+use uvscope::gpu::shot::Subject;
+use uvscope::progress::Progress;
+use uvscope::shader::{Shader, Tuning};
+
+use crate::shaders::{renderer, shaders_in};
+
+fn with_checker<T>(subjects: Option<&[Subject]>, options: Options, work: impl FnOnce(&Checker) -> T) -> T {
+    work(&Checker { renderer: renderer(), subjects, options, progress: &Progress::default() })
+}
+
+fn check(shader: &Shader, subjects: Option<&[Subject]>, options: Options) -> Report {
+    with_checker(subjects, options, |checker| checker.check(shader, &Tuning::default()))
+}
+
+fn check_file(path: &Path) -> (Shader, Report) {
+    let shader = Shader::load(path, &[]).unwrap();
+    let report = check(&shader, None, Options::default());
+    (shader, report)
+}
+
+/// The cause and line of each finding of this severity.
+fn causes(report: &Report, severity: Severity) -> Vec<(Cause, Option<usize>)> {
+    let findings = report.findings.iter().filter(|finding| finding.severity == severity);
+    findings.map(|finding| (finding.cause, finding.location.as_ref().map(|at| at.line))).collect()
+}
+
+fn assert_broken_as_marked(is_wanted: impl Fn(&Path) -> bool) {
+    for path in shaders_in("broken").into_iter().filter(|path| is_wanted(path)) {
+        let (shader, report) = check_file(&path);
+        assert_eq!(
+            (report.verdict, report.fix),
+            (Verdict::Broken, FixState::Verified),
+            "{path:?}: {:?}",
+            report.fix_remark
+        );
+        let mut marked = BTreeSet::new();
+        for file in shader.files() {
+            for (line, text) in (1..).zip(String::from_utf8_lossy(&file.bytes).lines()) {
+                let causes = text.split_once("// <- ").into_iter().flat_map(|(_, causes)| causes.split(' '));
+                marked.extend(causes.map(|cause| (Some((file.path.clone(), line)), cause.to_owned())));
+            }
+        }
+        let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error);
+        let found =
+            errors.map(|finding| (finding.location.clone().map(|at| (at.path, at.line)), finding.cause.to_string()));
+        assert_eq!(found.collect::<BTreeSet<_>>(), marked);
+
+        let patch = report.patch.unwrap();
+        for (before, after) in &patch.files {
+            let mut rest = after.bytes.iter();
+            assert!(before.bytes.iter().all(|byte| rest.any(|kept| kept == byte)), "{path:?}: a patch only inserts");
+        }
+        let patched = patch.load().unwrap();
+        assert_eq!(check(&patched, None, Options::default()).verdict, Verdict::Safe, "{path:?}");
+        let again = uvscope::shader::fix::candidates(&patched, &Tuning::default(), Default::default()).unwrap();
+        assert!(again.iter().any(|patch| patch.changed().count() == 0), "{path:?}: fixing twice changes nothing");
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    extensions.contains(&&*uvscope::disk::extension(path))
+}
+
+#[test]
+fn broken_cocos_and_godot_shaders_are_found_and_fixed() {
+    assert_broken_as_marked(|path| has_extension(path, &["effect", "gdshader", "shader"]));
+}
+
+#[test]
+fn broken_glsl_shaders_are_found_and_fixed() {
+    assert_broken_as_marked(|path| !has_extension(path, &["effect", "gdshader", "shader"]));
+}
+
+#[test]
+fn safe_shaders_raise_no_alarm_and_get_no_patch() {
+    for path in shaders_in("safe") {
+        let (_, report) = check_file(&path);
+        assert_eq!((report.verdict, report.fix), (Verdict::Safe, FixState::NotNeeded), "{path:?}: {:?}", report.reason);
+        assert!(report.patch.is_none() && report.findings.iter().all(|finding| finding.severity == Severity::Note));
+    }
+}
+
+#[test]
+fn an_inconclusive_verdict_says_why() {
+    let reasons = shaders_in("inconclusive").into_iter().map(|path| {
+        let (_, report) = check_file(&path);
+        assert_eq!(report.verdict, Verdict::Inconclusive, "{path:?}");
+        format!("{}: {}", report.location.map_or(0, |at| at.line), report.reason.unwrap())
+    });
+    let expected = [
+        "0: its output was blank at every setting",
+        "6: a loop did not finish within the budget of 30000 turns a pixel",
+        "2: `light()` is not supported, and is not run",
+        "5: this computes with the UV, but at no setting that was tried did that change the picture",
+    ];
+    assert_eq!(Vec::from_iter(reasons), expected);
+    let unpacked = check(&crate::shaders::effect("ripple"), Some(&[]), Options::default());
+    assert_eq!(unpacked.reason.unwrap(), "nothing was packed, so there is no atlas to compare with");
+}
+
+#[test]
+fn rounding_in_hash_noise_is_only_a_note() {
+    let (_, report) = check_file(&crate::shaders::fixtures("broken").join("hash-noise.frag"));
+    let patched = check(&report.patch.unwrap().load().unwrap(), None, Options::default());
+    assert_eq!(causes(&patched, Severity::Note), [(Cause::Rounding, None), (Cause::Batching, None)]);
+}

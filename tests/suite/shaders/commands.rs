@@ -1,0 +1,75 @@
+//! `uvscope render`, and what happens when the GPU is not there.
+
+use std::path::Path;
+
+use glam::uvec2;
+use uvscope::check::pictures::Runnable;
+use uvscope::gpu::shot::{Pose, Shot, Way};
+use uvscope::gpu::{Gpu, GpuError, RenderError, Renderer};
+use uvscope::shader::Tuning;
+use uvscope::uv::Turn;
+
+use super::{among_noise, effect, share_differing};
+use crate::support::{Ran, command, finish, noise};
+
+fn folder_with_sprites() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    noise(20, 12, 1).save(folder.path().join("a.png")).unwrap();
+    noise(20, 12, 2).save(folder.path().join("羊.png")).unwrap();
+    folder
+}
+
+fn render(folder: &Path, options: &str, environment: &[(&str, &str)]) -> Ran {
+    let line = format!("render a.png 羊.png --page-size 64 --sprite 羊.png {options}");
+    finish(command(folder, &Vec::from_iter(line.split(' '))).envs(environment.iter().copied()))
+}
+
+#[test]
+fn render_gives_the_three_pictures_without_a_display() {
+    let folder = folder_with_sprites();
+    let picture = |options: &str| {
+        let ran = render(folder.path(), &format!("--shader ripple -o out.png {options}"), &[]);
+        assert_eq!((ran.status, &*ran.stdout), (0, ""), "{}", ran.stderr);
+        image::open(folder.path().join("out.png")).unwrap().into_rgba8()
+    };
+    let [alone, raw, normalized] =
+        ["alone", "raw", "normalized"].map(|view| picture(&format!("--view {view} --zoom 2 --time 1")));
+    assert_eq!(alone.dimensions(), (40, 24));
+    assert!(share_differing(&alone, &raw) > 0.5 && share_differing(&alone, &normalized) == 0.0);
+    assert!(picture("--set amplitude=0") == noise(20, 12, 2));
+}
+
+#[test]
+fn render_refuses_mistakes_and_names_them() {
+    let folder = folder_with_sprites();
+    for (options, expected) in [
+        ("--shader ripple --set amplitdue=1 -o out.png", "there is no uniform, switch or texture named `amplitdue`"),
+        ("--shader nothing.frag -o out.png", "nothing.frag: "),
+        ("-o a.png", "a.png: the picture would replace one of its own inputs"),
+        ("-o a.png/out.png", "a.png/out.png: cannot be written"),
+        ("--zoom 16000 -o out.png", "past this graphics device's limit"),
+    ] {
+        let ran = render(folder.path(), options, &[]);
+        assert!(ran.status == 2 && ran.stderr.contains(expected), "{options}: {}", ran.stderr);
+    }
+    assert!(!folder.path().join("out.png").exists());
+}
+
+#[test]
+fn with_no_adapter_the_message_says_what_to_install() {
+    let no_driver =
+        [("WGPU_BACKEND", "vulkan"), ("VK_ICD_FILENAMES", "nowhere.json"), ("VK_DRIVER_FILES", "nowhere.json")];
+    let ran = render(folder_with_sprites().path(), "-o out.png", &no_driver);
+    assert!(ran.status == 2 && ran.stderr.contains("mesa-vulkan-drivers"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_lost_device_is_an_error() {
+    let (gpu, tuning, subject) = (Gpu::new().unwrap(), Tuning::default(), among_noise(uvec2(4, 4), Turn::None));
+    let renderer = Renderer::new(&gpu);
+    let runnable = Runnable::new(&renderer, effect("plain"), &tuning, Default::default()).unwrap();
+    gpu.device.destroy();
+    let shot = Shot { subject: &subject, tuning: &tuning, time: 0.0, pose: Pose::default() };
+    let error = runnable.picture(&renderer, &shot, Way::Packed).err();
+    assert!(matches!(error, Some(RenderError::Gpu(GpuError::Lost(_)))), "{error:?}");
+}

@@ -1,0 +1,111 @@
+//! GLSL that a simpler route to the GPU rejects, or runs wrongly.
+
+use naga::back::{hlsl, msl};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use uvscope::shader::{Instruments, Shader, Tuning, compile};
+
+use super::{diagnostic, glsl, load, pixel, shaders_in};
+
+/// Declarations, and statements that must leave 51 in `x`.
+const TRAPS: &[(&str, &str)] = &[
+    ("float n = 51.; bool bump() { n++; return true; }", "bool a = n < 0. && bump(), b = n > 0. || bump(); x = n;"),
+    ("float half_of = sqrt(v_uv.x * 0. + 2601.);", "x = half_of;"),
+    ("", "int i = 0; do { i++; if (i < 99) continue; } while (i < 51); x = float(i);"),
+    ("uniform bool on; // default 1", "x = on ? 51. : 0.;"),
+    ("uniform mat2 m; // default 1 2 51 4", "x = m[1][0];"),
+    ("const float w[] = float[](1., 51.);", "const int N = 2; float own[N]; own[1] = w[int(v_uv.x) + 1]; x = own[1];"),
+    (
+        "float round(float v) { return v + 1.; } float mix(float a) { return a; }",
+        "x = mix(round(50.)) * mix(0., 1., 1.);",
+    ),
+    (
+        "float twice(const in float v);\nfloat early() { return twice(25.5); }\nfloat twice(const in float v) { return v * 2.; }",
+        "x = early();",
+    ),
+    ("const float c = mix(50., 52., .5); struct S { float a; };", "x = (S(c) == S(51.) ^^ false) ? c.x : 0.;"),
+    ("", "mat2 m = mat2(vec4(3., 0., 0., 1.)); x = matrixCompMult(m, mat2(17.))[0][0];"),
+    ("", "float part = modf(51.25, x); x *= part * 4.;"),
+    ("", "x = min(1. / 0., 51.);"),
+    ("float some(float v) { if (v > 0.) return 51.; }", "x = some(1.);"),
+    ("", "x = inverse(mat2(.5))[0][0] + inverse(mat3(1. / 9.))[1][1] + inverse(mat4(.025))[3][3];"),
+    ("", "switch (int(v_uv.x)) { case 0: x += 50.; case 1: x += isnan(x) ? 0. : 1.; break; default: x = 0.; }"),
+    (
+        "",
+        "float sample = 40., inverse = 5., distance = 4., textureSize = 2.; x = sample + inverse + distance + textureSize;",
+    ),
+    ("#define S(a, b) (a + b)\n#define G S\n#define JOIN(a, b) a##b", "JOIN(x, ) = G(1., S(20., 30.));"),
+    (
+        "precision lowp sampler2D; int wide(sampler2D from) { return textureSize(from, 0).x; }",
+        "x = 47. + float(wide(u_texture));",
+    ),
+    ("#if defined(GL_ES) && __VERSION__ == 100\n#define N \\\n 51.\n#endif", "x = N; // 注释 \0"),
+    ("struct L { vec2 at; float power[2]; }; uniform L lights[2];", "x = 50. + lights[1].at.y + lights[0].power[1];"),
+];
+
+fn trap((declarations, statements): &(&str, &str)) -> String {
+    glsl(declarations, &format!("float x = 0.; {statements}\ngl_FragColor = vec4(x / 255.);"))
+}
+
+#[test]
+fn awkward_glsl_computes_the_right_value() {
+    for case in TRAPS {
+        assert_eq!(pixel(trap(case)), [51; 4], "{case:?}");
+    }
+}
+
+#[test]
+fn the_test_shaders_pass_the_metal_and_hlsl_writers() {
+    let files =
+        ["broken", "safe"].into_iter().flat_map(shaders_in).map(|path| Shader::load(&path, &[]).unwrap().into());
+    for shader in TRAPS.iter().map(|case| load(trap(case))).chain(files) {
+        let instruments = Instruments { trace: true, mipmaps: true, half_precision: true };
+        let program = &shader.lower(&Tuning::default(), instruments).unwrap()[0];
+        for (text, stage) in
+            [(&program.vertex, naga::ShaderStage::Vertex), (&program.fragment, naga::ShaderStage::Fragment)]
+        {
+            let module = compile(text, stage, &shader.sources).unwrap();
+            let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();
+            let metal = msl::Options { lang_version: (2, 1), ..Default::default() };
+            let (_, written) = msl::write_string(&module, &info, &metal, &Default::default()).unwrap();
+            written.entry_point_names[0].as_ref().unwrap();
+            let (mut text, options, pipeline) = (String::new(), hlsl::Options::default(), Default::default());
+            let written = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).unwrap();
+            written.entry_point_names[0].as_ref().unwrap();
+        }
+    }
+}
+
+#[test]
+fn errors_point_into_the_users_own_file() {
+    for (declarations, body, expected) in [
+        ("", "  gl_FragColor = vec4(missing);", "4:23: `missing`: undeclared identifier"),
+        ("#define BAD (1.0 + nothing)", "gl_FragColor = vec4(BAD);", "2:20: `nothing`: undeclared identifier"),
+        ("", "/* 羊 */ float x = (1.0;", "4:19: this `(` is never closed"),
+        ("", "float x = 1.0；", "4:14: `；` has no meaning in a shader"),
+        ("#if 1", "", "2:1: this `#if` has no `#endif`"),
+        (
+            "",
+            "float x = ${STEP};",
+            "4:11: this is a placeholder that the game's code fills in; put a value in its place",
+        ),
+        (
+            "",
+            "float x = __STEP__;",
+            "4:11: this is a placeholder that the game's code fills in; put a value in its place",
+        ),
+    ] {
+        assert_eq!(diagnostic(glsl(declarations, body)), expected);
+    }
+}
+
+#[test]
+fn a_bom_crlf_and_gbk_comments_change_nothing() {
+    let saved = |body: &str| {
+        let text = glsl("@", body).replace('\n', "\r\n");
+        let (before, after) = text.split_once('@').unwrap();
+        // In GBK the last character ends in the byte of a backslash.
+        [b"\xEF\xBB\xBF", before.as_bytes(), b"// \xD1\xF2\x95\x5C", after.as_bytes()].concat()
+    };
+    assert_eq!(pixel(saved("gl_FragColor = vec4(0.2);")), [51; 4]);
+    assert_eq!(diagnostic(saved("missing;")), "4:1: `missing`: undeclared identifier");
+}
