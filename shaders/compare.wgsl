@@ -38,8 +38,8 @@ fn gap(a: vec4f, b: vec4f) -> f32 {
     return max(max(d.r, d.g), max(d.b, d.a));
 }
 
-fn is_marked(a: vec4f, b: vec4f, marker: vec4f) -> bool {
-    return min(gap(a, marker), gap(b, marker)) < 0.5 / 255.0;
+fn is_marked(color: vec4f, marker: vec4f) -> bool {
+    return gap(color, marker) < 0.5 / 255.0;
 }
 
 // Pixels that differ, pixels with anything to see, pixels that spent the loop budget, and the largest gap.
@@ -51,10 +51,10 @@ fn tally(tile: Tile) -> @location(0) vec4f {
         let at = vec2i(tile.position.xy) * TILE + vec2i(i & 7, i >> 3u);
         let a = textureLoad(reference, at, 0);
         let b = textureLoad(candidate, at, 0);
-        if is_marked(a, b, SKIPPED_MARKER) { continue; }
+        if is_marked(a, SKIPPED_MARKER) { continue; }
         let expected = seen(a, tile.weighs);
         let apart = gap(expected, seen(b, tile.weighs));
-        let spent = is_marked(a, b, SPENT_MARKER);
+        let spent = is_marked(a, SPENT_MARKER) || is_marked(b, SPENT_MARKER);
         counts += vec3f(vec3(apart > TOLERANCE, gap(expected, vec4f(0.0)) > TOLERANCE, spent));
         largest = max(largest, apart);
     }
@@ -67,7 +67,7 @@ fn explain(tile: Tile) -> @location(0) vec4f {
     var counts = vec3f(0.0);
     for (var i = 0; i < TILE * TILE; i++) {
         let at = vec2i(tile.position.xy) * TILE + vec2i(i & 7, i >> 3u);
-        if is_marked(textureLoad(reference, at, 0), textureLoad(candidate, at, 0), SKIPPED_MARKER) { continue; }
+        if is_marked(textureLoad(reference, at, 0), SKIPPED_MARKER) { continue; }
         let a = seen(textureLoad(reference, at, 0), tile.weighs);
         let swing = max(
             max(gap(a, seen(textureLoad(nudged0, at, 0), tile.weighs)), gap(a, seen(textureLoad(nudged1, at, 0), tile.weighs))),

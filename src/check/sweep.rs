@@ -21,6 +21,9 @@ pub const USUAL_MIXES: usize = 24;
 /// The same, for a shader whose code looks as if it must break and has not yet.
 const DOGGED_MIXES: usize = 256;
 
+/// The largest value that is made up for a parameter of a shader with loops.
+const MAX_LOOP_BOUND: f32 = 8.0;
+
 /// One technique under one set of switches.
 pub struct Variant {
     pub tuning: Tuning,
@@ -156,6 +159,8 @@ pub fn dogged_settings(program: &Program, base: &Tuning) -> Vec<Setting> {
             let number = |random: &mut fastrand::Rng| match (numbers[random.usize(..numbers.len())], param.range) {
                 _ if param.is_color || param.shape.scalar == Scalar::Bool => f32::from(random.bool()),
                 (number, Some([low, high])) if !(low..=high).contains(&number) => low + (high - low) * random.f32(),
+                // It could be the radius of a blur.
+                (number, _) if program.first_loop.is_some() => number.clamp(-MAX_LOOP_BOUND, MAX_LOOP_BOUND),
                 (number, _) => number,
             };
             if random.bool() && !param.shape.is_matrix() {

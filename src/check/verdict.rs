@@ -109,7 +109,7 @@ impl Run<'_> {
         } else if !evidence.saw_anything() {
             (None, t!("its output was blank at every setting"))
         } else if let Some((span, reason)) = self.shader.not_run {
-            (Some(span), reason.into())
+            (Some(span), t!(reason))
         } else if evidence.worst().is_none()
             && let Some(span) = self.idle_line()?
         {

@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use foldhash::HashMap;
 use glam::UVec2;
 use image::RgbaImage;
-use wgpu::util::DeviceExt;
 
 use super::shot::{Draw, Nudge, Shot, Vertex, Way};
 use super::{FORMAT, Gpu, GpuError, Textures, compare};
@@ -14,7 +13,7 @@ use crate::shader::{self, Diagnostic, Instruments, Program, Role, Shader, Tuning
 use crate::sprite::{Sampling, Texels, patterns};
 
 /// Compiled stages and pipelines are forgotten past this many, which live editing gets to in the end.
-const MAX_CACHED: usize = 512;
+const MAX_CACHED: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RenderError {
@@ -54,6 +53,11 @@ impl<K: std::hash::Hash + Eq, V: Clone> Cache<K, V> {
     }
 }
 
+/// The code of both stages, and how the output blends, if it does.
+type PipelineKey = (Arc<str>, Arc<str>, Option<Blend>);
+/// Kept for as long as somebody holds the pixels.
+type SpriteGroup = (Weak<Texels>, wgpu::BindGroup);
+
 pub struct Renderer {
     pub gpu: Gpu,
     pub textures: Textures,
@@ -61,12 +65,12 @@ pub struct Renderer {
     pub screen: Arc<Texels>,
     pub(super) comparer: OnceLock<compare::Pipelines>,
     modules: Cache<Arc<str>, wgpu::ShaderModule>,
-    pipelines: Cache<(Arc<str>, Arc<str>, Option<Blend>), wgpu::RenderPipeline>,
+    pipelines: Cache<PipelineKey, wgpu::RenderPipeline>,
     /// By the number of textures in the group.
     texture_layouts: Cache<usize, wgpu::BindGroupLayout>,
     uniform_layout: wgpu::BindGroupLayout,
     trace_layout: OnceLock<wgpu::BindGroupLayout>,
-    sprite_groups: Mutex<HashMap<(u64, Sampling), (Weak<Texels>, wgpu::BindGroup)>>,
+    sprite_groups: Mutex<HashMap<(u64, Sampling), SpriteGroup>>,
 }
 
 /// The passes of a shader over the same calls.
@@ -254,8 +258,17 @@ impl Renderer {
             block[..draw.uniforms.len()].copy_from_slice(&draw.uniforms);
             vertices.extend_from_slice(&draw.vertices);
         }
-        let buffer = |contents, usage| {
-            self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        // Not mapped at creation, which panics on a device that is lost.
+        let buffer = |contents: &[u8], usage| {
+            let (size, usage) = (contents.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
+            let buffer = self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size,
+                usage,
+                mapped_at_creation: false,
+            });
+            self.gpu.queue.write_buffer(&buffer, 0, contents);
+            buffer
         };
         let uniforms = buffer(bytemuck::cast_slice(&uniforms), wgpu::BufferUsages::UNIFORM);
         let block =

@@ -54,25 +54,9 @@ pub fn review(
             progress,
         };
         let mut done = Vec::new();
-        for (at, candidate) in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-            .map_while(|at| Some((at, candidates.get(at)?)))
-        {
-            done.push((
-                at,
-                match candidate {
-                    Err(error) => (Report::failed(error.clone()), Vec::new()),
-                    Ok((shader, tuning)) => {
-                        let report = checker.check(shader, tuning);
-                        let scenarios =
-                            if illustrates { scenarios(document, &report, tuning, &subjects) } else { Vec::new() };
-                        let strips = scenarios
-                            .iter()
-                            .filter_map(|scenario| Strip::new(&renderer, shader, &report, scenario).ok())
-                            .collect();
-                        (report, strips)
-                    }
-                },
-            ));
+        let unclaimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        for (at, candidate) in unclaimed.map_while(|at| Some((at, candidates.get(at)?))) {
+            done.push((at, review_one(&checker, candidate, illustrates.then_some(document), &subjects)));
             progress.advance(1);
         }
         Ok::<_, RenderError>((renderer, done))
@@ -92,6 +76,24 @@ pub fn review(
     let low_precision = shaders.iter().find_map(|(report, _)| report.low_precision_uv.as_ref());
     let atlas = check::atlas::findings(&renderers[0], &subjects, document.sampling, low_precision)?;
     Ok(Review { shaders, atlas })
+}
+
+/// With pictures, if there is a document to illustrate it from.
+fn review_one(
+    checker: &Checker,
+    candidate: &Candidate,
+    document: Option<&Document>,
+    subjects: &[Subject],
+) -> (Report, Vec<Strip>) {
+    let (shader, tuning) = match candidate {
+        Ok(loaded) => loaded,
+        Err(error) => return (Report::failed(error.clone()), Vec::new()),
+    };
+    let report = checker.check(shader, tuning);
+    let scenarios = document.map(|document| scenarios(document, &report, tuning, subjects)).unwrap_or_default();
+    let strips = scenarios.iter().filter_map(|scenario| Strip::new(checker.renderer, shader, &report, scenario).ok());
+    let strips = strips.collect();
+    (report, strips)
 }
 
 /// The evidence, if there is any. Probes are noise, so where they are all there is, a sample sprite comes first.

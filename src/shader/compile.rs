@@ -4,6 +4,7 @@
 
 use glslang::error::GlslangError;
 use glslang::{Compiler, CompilerOptions, ShaderInput, ShaderSource, ShaderStage};
+use rust_i18n::t;
 
 use super::lower::Text;
 use super::source::{Diagnostic, Sources, Span};
@@ -22,12 +23,14 @@ pub fn compile(text: &Text, stage: naga::ShaderStage, sources: &Sources) -> Resu
             }
             other => nowhere(other.to_string()),
         })?;
-        to_module(spirv).map_err(|cause| nowhere(format!("it uses something that is not supported here: {cause}")))
+        to_module(spirv).map_err(|cause| {
+            nowhere(t!("it uses something that is not supported here: %{cause}", cause = cause).into())
+        })
     };
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let finished = thread.map_err(|error| nowhere(error.to_string()))?.join();
-        finished.unwrap_or_else(|_| Err(nowhere("the shader compiler failed on it".into())))
+        finished.unwrap_or_else(|_| Err(nowhere(t!("the shader compiler failed on it").into())))
     })
 }
 
@@ -49,7 +52,7 @@ fn to_module(mut spirv: Vec<u32>) -> Result<naga::Module, String> {
         .iter()
         .any(|(_, ty)| ty.inner.try_size(module.to_ctx()).is_none_or(|size| size > MAX_VARIABLE_BYTES))
     {
-        return Err("a variable past the limit of 1 MiB".into());
+        return Err(t!("a variable past the limit of 1 MiB").into());
     }
     let mut validator =
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());

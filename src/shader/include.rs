@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use rust_i18n::t;
 
 use super::lex::{self, Token};
 use super::source::{Diagnostic, File, Sources, Span};
@@ -68,7 +69,7 @@ impl<'a> Loader<'a> {
         }
         let bytes = match self.overlay.iter().find(|file| file.path == path) {
             Some(file) if file.bytes.len() as u64 > MAX_FILE_BYTES => {
-                return Err(Diagnostic::of_file(path, "larger than the limit of 1 MiB"));
+                return Err(Diagnostic::of_file(path, t!("larger than the limit of 1 MiB")));
             }
             Some(file) => file.bytes.clone(),
             None => disk::read(path, MAX_FILE_BYTES)?.into(),
@@ -76,7 +77,7 @@ impl<'a> Loader<'a> {
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
             return Err(Diagnostic::of_file(
                 path,
-                "it is saved as UTF-16, which engines do not compile; save it as UTF-8",
+                t!("it is saved as UTF-16, which engines do not compile; save it as UTF-8"),
             ));
         }
         Ok(self.add(key, File { path: path.into(), bytes, is_engine: false }))
@@ -122,7 +123,7 @@ impl<'a> Loader<'a> {
                 );
                 let found = match text.split(['<', '>', '"']).nth(1) {
                     Some(name) => resolve(self, &file.path, name.trim()),
-                    None => Err("an `#include` needs a name in quotes or angle brackets".into()),
+                    None => Err(t!("an `#include` needs a name in quotes or angle brackets").into()),
                 };
                 queue.extend(found.iter().map(|unit| (unit.clone(), depth + 1)));
                 self.includes.0.insert(hash, found);

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use rust_i18n::t;
 
 use super::constant::{self, Constant};
 use super::include::{Includes, MAX_INCLUDE_DEPTH};
@@ -104,8 +105,9 @@ impl<'a> Preprocessor<'a> {
                     conditions.push(Condition { span, active: holds, settled: holds || !active });
                 }
                 "elif" | "else" | "endif" => {
-                    let mut last =
-                        conditions.pop().ok_or_else(|| Fault::at(span, format!("this `#{name}` has no `#if`")))?;
+                    let mut last = conditions
+                        .pop()
+                        .ok_or_else(|| Fault::at(span, t!("this `#%{name}` has no `#if`", name = name)))?;
                     if name != "endif" {
                         last.active = !last.settled && (name == "else" || self.holds(name, rest, span)?);
                         last.settled |= last.active;
@@ -119,7 +121,10 @@ impl<'a> Preprocessor<'a> {
                     rest.iter().for_each(|name| _ = self.macros.remove(&name.text));
                 }
                 "include" if depth == MAX_INCLUDE_DEPTH => {
-                    return Err(Fault::at(span, format!("includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}")));
+                    return Err(Fault::at(
+                        span,
+                        t!("includes nest deeper than the limit of %{limit}", limit = MAX_INCLUDE_DEPTH),
+                    ));
                 }
                 "include" => {
                     let unit = self.includes.get(span).map_err(|message| Fault::at(span, message))?;
@@ -133,15 +138,16 @@ impl<'a> Preprocessor<'a> {
                     return Err(Fault::at(span, self.sources.files[span.file].text(span.start, end)));
                 }
                 "" | "version" | "extension" | "pragma" | "line" => {}
-                _ => return Err(Fault::at(span, format!("`#{name}` is not a directive"))),
+                _ => return Err(Fault::at(span, t!("`#%{name}` is not a directive", name = name))),
             }
         }
-        conditions.pop().map_or(Ok(()), |open| Err(Fault::at(open.span, "this `#if` has no `#endif`")))
+        conditions.pop().map_or(Ok(()), |open| Err(Fault::at(open.span, t!("this `#if` has no `#endif`"))))
     }
 
     fn define(&mut self, tokens: &[Token], span: Span) -> Result<(), Fault> {
         self.flush()?;
-        let definition = Definition::parse(tokens).ok_or_else(|| Fault::at(span, "this `#define` is not complete"))?;
+        let definition =
+            Definition::parse(tokens).ok_or_else(|| Fault::at(span, t!("this `#define` is not complete")))?;
         let parameters = definition.parameters.map(|all| all.iter().map(|&at| tokens[at].text.clone()).collect());
         self.macros
             .insert(tokens[0].text.clone(), Arc::new(Macro { parameters, body: tokens[definition.body].to_vec() }));
@@ -149,7 +155,8 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn holds(&mut self, directive: &str, tokens: &[Token], span: Span) -> Result<bool, Fault> {
-        let unreadable = || Fault::at(span, format!("the condition of this `#{directive}` cannot be worked out"));
+        let unreadable =
+            || Fault::at(span, t!("the condition of this `#%{directive}` cannot be worked out", directive = directive));
         if directive.ends_with("def") {
             return Ok(self.macros.contains_key(&tokens.first().ok_or_else(unreadable)?.text) == (directive == "ifdef"));
         }
@@ -194,7 +201,10 @@ impl<'a> Preprocessor<'a> {
                 continue;
             };
             if depth.max(self.expanding.len()) >= MAX_NESTING {
-                return Err(Fault::at(token.span, format!("macros nest deeper than the limit of {MAX_NESTING}")));
+                return Err(Fault::at(
+                    token.span,
+                    t!("macros nest deeper than the limit of %{limit}", limit = MAX_NESTING),
+                ));
             }
             let arguments = match &found.parameters {
                 Some(parameters) => self.arguments(&token, parameters.len(), &mut pending)?,
@@ -218,7 +228,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn arguments(&mut self, name: &Token, count: usize, pending: &mut Vec<Pending>) -> Result<Vec<Vec<Token>>, Fault> {
-        let unclosed = || Fault::at(name.span, format!("the arguments of `{}` are never closed", name.text));
+        let unclosed = || Fault::at(name.span, t!("the arguments of `%{text}` are never closed", text = name.text));
         let mut arguments = vec![Vec::new()];
         let mut depth = 0;
         self.next(pending);
@@ -234,7 +244,12 @@ impl<'a> Preprocessor<'a> {
             }
         }
         if arguments.len() != count.max(1) {
-            let message = format!("`{}` takes {count} arguments, not {}", name.text, arguments.len());
+            let message = t!(
+                "`%{text}` takes %{count} arguments, not %{given}",
+                text = name.text,
+                count = count,
+                given = arguments.len()
+            );
             return Err(Fault::at(name.span, message));
         }
         Ok(arguments)
@@ -284,5 +299,5 @@ impl<'a> Preprocessor<'a> {
 }
 
 pub fn too_many_tokens(span: Span) -> Fault {
-    Fault::at(span, "the shader expands past the limit of a million tokens")
+    Fault::at(span, t!("the shader expands past the limit of a million tokens"))
 }

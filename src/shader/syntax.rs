@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use rust_i18n::t;
+
 use super::lex::Token;
 use super::source::Fault;
 
@@ -180,7 +182,7 @@ pub fn items(tokens: &[Token]) -> Result<Vec<Item>, Fault> {
     let mut items = Vec::new();
     let mut start = 0;
     while start < tokens.len() {
-        let missing = || Fault::at(tokens[tokens.len() - 1].span, "a `;` is missing after this");
+        let missing = || Fault::at(tokens[tokens.len() - 1].span, t!("a `;` is missing after this"));
         let after = |open: usize| closing(tokens, open).expect("brackets pair up") + 1;
         let first = after_qualifiers(tokens, start);
         let stop = find_outside(tokens, first..tokens.len(), &[";", "=", "(", "{", ":"]).ok_or_else(missing)?;
@@ -216,13 +218,16 @@ fn check_brackets(tokens: &[Token]) -> Result<(), Fault> {
     for token in tokens {
         match depth_change(token) {
             1 if open.len() == MAX_NESTING => {
-                return Err(Fault::at(token.span, format!("brackets nest deeper than the limit of {MAX_NESTING}")));
+                return Err(Fault::at(
+                    token.span,
+                    t!("brackets nest deeper than the limit of %{limit}", limit = MAX_NESTING),
+                ));
             }
             1 => open.push(token),
             -1 => match open.pop() {
                 Some(first) if matches!((&*first.text, &*token.text), ("(", ")") | ("[", "]") | ("{", "}")) => {}
                 Some(first) if !first.is("{") => return Err(never_closed(first)),
-                _ => return Err(Fault::at(token.span, format!("this `{}` closes nothing", token.text))),
+                _ => return Err(Fault::at(token.span, t!("this `%{text}` closes nothing", text = token.text))),
             },
             _ => {}
         }
@@ -231,7 +236,7 @@ fn check_brackets(tokens: &[Token]) -> Result<(), Fault> {
 }
 
 fn never_closed(bracket: &Token) -> Fault {
-    Fault::at(bracket.span, format!("this `{}` is never closed", bracket.text))
+    Fault::at(bracket.span, t!("this `%{text}` is never closed", text = bracket.text))
 }
 
 /// One name of a declaration such as `uniform float a[2], b = 1.0;`.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use foldhash::HashMap;
+use rust_i18n::t;
 
 use super::{Dialect, Parsed, Pass, Stage, Technique, cocos_yaml};
 use crate::shader::include::{Loader, Unit, folders_above};
@@ -17,7 +18,7 @@ pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
     let header = header.ok_or_else(|| Diagnostic::of_file(&source.path, "there is no `CCEffect %{ }%` block"))?;
     let (header_span, start) = (file[header].span, file[header + 2].span.end);
     let length = memchr::memmem::find(&source.bytes[start..], b"}%");
-    let end = start + length.ok_or_else(|| loader.sources.error(header_span, "this block has no `}%`"))?;
+    let end = start + length.ok_or_else(|| loader.sources.error(header_span, t!("this block has no `}%`")))?;
     let effect = cocos_yaml::parse(&loader.sources, Span { file: 0, start, end })?;
 
     // YAML is not GLSL: a `/*` in it must not swallow the programs.
@@ -43,7 +44,7 @@ pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
     let mut stage = |reference: &str| {
         let (name, entry) = reference.split_once(':').unwrap_or((reference, "main"));
         let code = resolve(loader, &source.path, name.trim())
-            .map_err(|_| loader.sources.error(header_span, format!("there is no program called `{name}`")))?;
+            .map_err(|_| loader.sources.error(header_span, t!("there is no program called `%{name}`", name = name)))?;
         loader.follow_includes(&code, &resolve);
         Ok::<_, Diagnostic>(Stage { entry: (entry != "main").then(|| entry.trim().into()), ..Stage::of(code) })
     };
@@ -79,6 +80,6 @@ fn chunk(loader: &mut Loader, from: &Path, name: &str) -> Result<Unit, String> {
     let short = name.rsplit('/').next().unwrap_or(name).trim_end_matches(".chunk").trim_end_matches(".inc");
     let short = if short == "common" { "common-define" } else { short };
     loader.engine(&format!("cocos/{short}")).ok_or_else(|| {
-        format!("the chunk `{name}` is not supported: it is not one of the engine's sprite chunks, and no such file is in the project")
+        t!("the chunk `%{name}` is not supported: it is not one of the engine's sprite chunks, and no such file is in the project", name = name).into()
     })
 }

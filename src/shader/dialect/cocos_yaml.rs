@@ -1,5 +1,6 @@
 //! The YAML block of a Cocos effect, read as leniently as the editor reads it.
 
+use rust_i18n::t;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
@@ -27,13 +28,13 @@ pub fn parse(sources: &Sources, block: Span) -> Result<Vec<TechniqueText>, Diagn
     let text = tidy(&file.text(block.start, block.end));
     let fail = |message: &str| sources.error(block, message);
     if !is_bounded(&text) {
-        return Err(fail("the YAML nests deeper than 128, or its aliases expand past a million values"));
+        return Err(fail(&t!("the YAML nests deeper than 128, or its aliases expand past a million values")));
     }
     let documents = YamlLoader::load_from_str(&text).map_err(|error| {
         let lines = file.bytes[block.start..block.end].split_inclusive(|&byte| byte == b'\n');
         let line = block.start + lines.take(error.marker().line().saturating_sub(1)).map(<[u8]>::len).sum::<usize>();
         let start = (line + error.marker().col()).min(file.line_end(line));
-        sources.error(Span { start, ..block }, format!("the YAML cannot be read: {}", error.info()))
+        sources.error(Span { start, ..block }, t!("the YAML cannot be read: %{cause}", cause = error.info()))
     })?;
     let root = documents.first().unwrap_or(&Yaml::BadValue);
     let mut techniques = Vec::new();
@@ -41,8 +42,9 @@ pub fn parse(sources: &Sources, block: Span) -> Result<Vec<TechniqueText>, Diagn
         let listed = list(get(technique, "passes"));
         let mut passes = Vec::new();
         for pass in listed {
-            let program =
-                |key| get(pass, key).as_str().map(String::from).ok_or_else(|| fail(&format!("a pass has no `{key}`")));
+            let program = |key| {
+                get(pass, key).as_str().map(String::from).ok_or_else(|| fail(&t!("a pass has no `%{key}`", key = key)))
+            };
             let owner = get(pass, "propertyIndex").as_i64().and_then(|at| listed.get(at as usize)).unwrap_or(pass);
             let defined = entries(get(pass, "embeddedMacros")).into_iter();
             passes.push(PassText {
@@ -58,7 +60,7 @@ pub fn parse(sources: &Sources, block: Span) -> Result<Vec<TechniqueText>, Diagn
             techniques.push(TechniqueText { name, passes });
         }
     }
-    if techniques.is_empty() { Err(fail("the effect has no technique with a pass")) } else { Ok(techniques) }
+    if techniques.is_empty() { Err(fail(&t!("the effect has no technique with a pass"))) } else { Ok(techniques) }
 }
 
 /// Mends what people write and strict YAML refuses: tabs, `//` comments, and no space after a key.

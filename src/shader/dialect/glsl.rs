@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use rust_i18n::t;
+
 use super::{Blend, Dialect, Engine, Parsed, Pass, Stage, written_interface};
 use crate::shader::constant;
 use crate::shader::include::{Loader, Unit, folders_above};
@@ -38,7 +40,7 @@ pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
     if syntax::mentions(file, "gl_Position") && !["gl_FragColor", "#"].iter().all(|name| syntax::mentions(file, name)) {
         return Err(Diagnostic::of_file(
             &source.path,
-            "this is a vertex shader; open the fragment shader that goes with it",
+            t!("this is a vertex shader; open the fragment shader that goes with it"),
         ));
     }
     let engine = ENGINES.iter().find(|(_, names)| file.iter().any(|token| token.is_any(names)));
@@ -67,7 +69,7 @@ fn stage(loader: &mut Loader, code: Unit, built_ins: &str) -> Stage {
         let output_only = ["colorspace_fragment", "tonemapping_fragment", "encodings_fragment"];
         let three = if output_only.contains(&name) { "nothing" } else { name };
         loader.first_file(paths).or_else(|| loader.engine(&format!("three/{three}")).map(Ok)).unwrap_or_else(|| {
-            Err(format!("the include `{name}` is missing, or is an engine chunk that is not supported"))
+            Err(t!("the include `%{name}` is missing, or is an engine chunk that is not supported", name = name).into())
         })
     });
     Stage { before: loader.engine(built_ins), ..Stage::of(code) }

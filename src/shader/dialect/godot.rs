@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use rust_i18n::t;
+
 use super::{Blend, Dialect, Factor, Parsed, Pass, Stage, written_interface};
 use crate::shader::constant;
 use crate::shader::include::{Loader, Unit, folders_above};
@@ -47,7 +49,7 @@ const ONLY_IN_4: &[&str] = &[
 pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
     let kind = file.iter().skip_while(|token| !token.is("shader_type")).nth(1).unwrap_or(&file[0]);
     if !kind.is("canvas_item") {
-        let message = format!("`{}` shaders are not supported, only `canvas_item`", kind.text);
+        let message = t!("`%{text}` shaders are not supported, only `canvas_item`", text = kind.text);
         return Err(loader.sources.error(kind.span, message));
     }
     loader.follow_includes(file, &|loader, from, name| {
@@ -56,7 +58,9 @@ pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
             Some(below) => folders.iter().map(|folder| folder.join(below)).collect(),
             None => vec![folders[0].join(name)],
         };
-        loader.first_file(paths).unwrap_or_else(|| Err(format!("the included file `{name}` is missing")))
+        loader
+            .first_file(paths)
+            .unwrap_or_else(|| Err(t!("the included file `%{name}` is missing", name = name).into()))
     });
     let code = loader.includes.reachable(file).concat();
     let dialect = version(&code, &loader.sources.files[0].path);

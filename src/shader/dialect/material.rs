@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use rust_i18n::t;
+
 use crate::disk::{self, FileError};
 use crate::shader::include::folders_above;
 use crate::shader::param::{Image, Tuning};
@@ -22,7 +24,7 @@ pub fn is_material(path: &Path) -> bool {
 pub fn read(path: &Path) -> Result<Material, FileError> {
     let root = read_json(path)?;
     if root["__type__"] != "cc.Material" {
-        return Err(FileError::new(path, "not a Cocos Creator material"));
+        return Err(FileError::new(path, t!("not a Cocos Creator material")));
     }
     let technique = root["_techIdx"].as_u64().or(root["_techniqueIndex"].as_u64()).unwrap_or(0);
     // 3.x keeps a list with an entry for each pass, 2.3 and later a map, and early 2.x one object.
@@ -57,7 +59,7 @@ pub fn read(path: &Path) -> Result<Material, FileError> {
 fn read_json(path: &Path) -> Result<Value, FileError> {
     let bytes = disk::read(path, disk::MIB)?;
     serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
-        .map_err(|error| FileError::new(path, format!("not a Cocos Creator material: {error}")))
+        .map_err(|error| FileError::new(path, t!("not a Cocos Creator material: %{error}", error = error)))
 }
 
 fn numbers(value: &Value) -> Vec<f32> {

@@ -6,6 +6,8 @@ mod glsl;
 pub(super) mod godot;
 pub mod material;
 
+use rust_i18n::t;
+
 pub use self::glsl::vertex_paths;
 use super::include::{Loader, Unit};
 use super::lex::Token;
@@ -173,7 +175,7 @@ impl Parsed {
 /// Tells the dialect by the content of the loader's first file.
 pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
     if file.is_empty() {
-        Err(Diagnostic::of_file(&loader.sources.files[0].path, "there is no code in this file"))
+        Err(Diagnostic::of_file(&loader.sources.files[0].path, t!("there is no code in this file")))
     } else if syntax::mentions(file, "CCEffect") || syntax::mentions(file, "CCProgram") {
         cocos::parse(loader, file)
     } else if syntax::mentions(file, "shader_type") {

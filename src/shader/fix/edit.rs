@@ -96,7 +96,8 @@ impl<'a> Style<'a> {
     /// A block after the very last token.
     pub fn block_at_end(&self, file: usize, text: &str) -> Edit {
         let block = self.block(Span { file, start: 0, end: 0 }, text, &[]);
-        Edit { file, at: self.file.bytes.len(), bytes: [self.newline.as_bytes(), &block].concat() }
+        let newline = if self.file.bytes.ends_with(b"\n") { "" } else { self.newline };
+        Edit { file, at: self.file.bytes.len(), bytes: [newline.as_bytes(), &block].concat() }
     }
 
     /// A marked statement on a line of its own after a token, indented one level more than `outer`.

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::twins::Call;
 use super::{Options, Pass};
-use crate::shader::builtin::Read;
-use crate::shader::dialect::Engine;
 use crate::shader::role::{FIX_INPUTS, Role};
 use crate::shader::types::Shape;
 use crate::shader::{Dialect, lex};
-use crate::sprite::{Filter, Wrap};
+use crate::sprite::Filter;
 
 /// Godot's helper functions can see neither `REGION_RECT` nor instance uniforms, so those are handed down in this.
 pub const CONTEXT: &str = "uvs";
@@ -37,27 +36,6 @@ pub fn is_value_wrapper(name: &str) -> bool {
     name == TO_SPRITE || ALONE.iter().any(|alone| alone.1 == name)
 }
 
-/// A function or engine macro that takes a sampler.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Call {
-    Read(Read),
-    /// Cocos 2's `CCTexture(sampler, uv, color)`, which multiplies into these channels of its third argument.
-    Multiply(&'static str),
-    Size,
-}
-
-impl Call {
-    pub fn named(name: &str) -> Option<Self> {
-        match name {
-            "CCSampleWithAlphaSeparated" => Some(Self::Read(Read::Plain)),
-            "CCTexture" | "CCTextureWithIndex" => Some(Self::Multiply("")),
-            "CCTextureRGB" => Some(Self::Multiply(".rgb")),
-            "textureSize" => Some(Self::Size),
-            _ => Read::named(name).map(Self::Read),
-        }
-    }
-}
-
 /// What the edits to one stage call.
 #[derive(Debug, Default)]
 pub struct Needs {
@@ -84,41 +62,14 @@ impl Target {
         self.dialect.is_godot() && self.options.pass != Pass::Uniform
     }
 
+    /// What follows the other arguments of a helper.
+    pub fn handed(&self) -> String {
+        if self.hands_down() { format!(", {CONTEXT}") } else { String::new() }
+    }
+
     /// Godot's regions are never turned, and `REGION_RECT` says nothing of margins.
-    fn turns_and_trims(&self) -> bool {
+    pub fn turns_and_trims(&self) -> bool {
         self.options.pass != Pass::Region
-    }
-
-    fn takes_gradients(&self) -> bool {
-        self.options.sampling.mipmaps && !self.is_vertex
-    }
-
-    /// Whether this call leaves the mip level to the GPU, which must then be given gradients from before the wrap.
-    fn picks_level(&self, call: Call) -> bool {
-        self.takes_gradients()
-            && matches!(call, Call::Multiply(_) | Call::Read(Read::Plain | Read::Proj | Read::Offset))
-    }
-
-    /// Whether it is compiled as GLSL ES 1.00, as written. That has gradients only in WebGL 1, and by extension.
-    /// three.js and PixiJS put code ahead of a shader's, after which no `#extension` may come.
-    fn asks_for_extensions(&self) -> bool {
-        self.is_es100
-            && matches!(self.dialect, Dialect::Glsl(engine) if engine != Engine::Three && engine != Engine::Pixi)
-    }
-
-    /// The directives that must stand ahead of all code.
-    pub fn extensions(&self, needs: &Needs) -> Option<&'static str> {
-        match self.dialect {
-            _ if !self.takes_gradients() || needs.calls.is_empty() => None,
-            Dialect::Cocos3 => Some(
-                "#pragma extension([GL_OES_standard_derivatives, __VERSION__ < 300])\n\
-                 #pragma extension([GL_EXT_shader_texture_lod, __VERSION__ < 300])",
-            ),
-            _ if self.dialect == Dialect::Cocos2 || self.asks_for_extensions() => {
-                Some("#extension GL_OES_standard_derivatives : enable\n#extension GL_EXT_shader_texture_lod : enable")
-            }
-            _ => None,
-        }
     }
 
     /// The first statement of the entry point, if it needs one.
@@ -137,30 +88,17 @@ impl Target {
     pub fn text(&self, needs: &Needs) -> String {
         let mut functions = Vec::new();
         if needs.wrappers.iter().any(|(name, _)| *name == TO_SPRITE) {
-            functions.push(self.to_sprite());
+            functions.push(self.normalizer());
         }
         functions.extend(needs.wrappers.iter().filter_map(|(name, ty)| value_wrapper(name, ty)));
-        if needs.calls.iter().any(|(_, call, _)| *call != Call::Size) {
-            functions.push(self.locate());
-        }
-        if needs.calls.iter().any(|(_, call, _)| *call == Call::Read(Read::Grad) || self.picks_level(*call)) {
-            functions.push(self.step());
-        }
-        if needs.calls.iter().any(|(_, call, _)| self.picks_level(*call)) {
-            functions.push(self.read_mip());
-        }
-        functions.extend(needs.calls.iter().map(|(name, call, arguments)| self.twin(name, *call, *arguments)));
+        functions.extend(self.read_helpers(needs));
         let mut functions = functions.join("\n\n");
         if self.dialect.is_godot() {
             functions = with_marked_locals(&functions);
         }
         // `$` marks where the frame is handed on, and `@` where it is received.
-        let (handed, received) = if self.hands_down() {
-            (format!(", {CONTEXT}"), format!(", {CONTEXT_TYPE} {CONTEXT}"))
-        } else {
-            Default::default()
-        };
-        functions = functions.replace('$', &handed).replace('@', &received);
+        let handed = self.handed();
+        functions = functions.replace('$', &handed).replace('@', &handed.replace(' ', &format!(" {CONTEXT_TYPE} ")));
         if self.hands_down() {
             functions =
                 FIX_INPUTS.iter().fold(functions, |text, (name, _)| text.replace(name, &name.replace('_', ".")));
@@ -224,11 +162,11 @@ impl Target {
         )
     }
 
-    fn turned(&self, offset: &str) -> String {
+    pub fn turned(&self, offset: &str) -> String {
         if self.turns_and_trims() { format!("(uvs_size.z > 0.5 ? {offset}.yx : {offset})") } else { offset.into() }
     }
 
-    fn unless_packed(&self, value: &str) -> String {
+    pub fn unless_packed(&self, value: &str) -> String {
         if self.turns_and_trims() {
             format!("    if (uvs_size.x == 0.0) {{ return {value}; }}\n")
         } else {
@@ -236,168 +174,11 @@ impl Target {
         }
     }
 
-    fn to_sprite(&self) -> String {
+    fn normalizer(&self) -> String {
         let (unpacked, offset) = (self.unless_packed("raw"), self.turned("offset"));
         format!(
             "vec2 {TO_SPRITE}(vec2 raw@) {{\n{unpacked}    vec2 offset = raw - uvs_frame.xy;\n    return {offset} / uvs_frame.zw;\n}}"
         )
-    }
-
-    fn step(&self) -> String {
-        let (unpacked, offset) = (self.unless_packed("change"), self.turned("offset"));
-        format!(
-            "vec2 uvs_gradient(vec2 change@) {{\n{unpacked}    vec2 offset = change * uvs_frame.zw;\n    return {offset};\n}}"
-        )
-    }
-
-    fn read_mip(&self) -> String {
-        let read =
-            |name: &str| format!("    return {name}(tex, at, uvs_gradient(dFdx(uv)$), uvs_gradient(dFdy(uv)$));");
-        let (new, old, without) = (read("textureGrad"), read("texture2DGradEXT"), "    return texture2D(tex, at);");
-        // Cocos compiles every effect as GLSL ES 1.00 too, and would make `texture2DGrad` of `textureGrad`.
-        let body = match self.dialect {
-            Dialect::Cocos2 => old,
-            Dialect::Cocos3 => format!("#if __VERSION__ >= 130\n{new}\n#else\n{old}\n#endif"),
-            // PixiJS compiles a shader with no `#version` as 1.00.
-            Dialect::Glsl(Engine::Pixi) => format!("#if __VERSION__ >= 130\n{new}\n#else\n{without}\n#endif"),
-            _ if self.asks_for_extensions() => format!(
-                "#if __VERSION__ >= 130\n{new}\n#elif defined(GL_OES_standard_derivatives)\n{old}\n\
-                 #else\n{without}\n#endif"
-            ),
-            _ => new,
-        };
-        format!("vec4 uvs_readMip(sampler2D tex, vec2 at, vec2 uv@) {{\n{body}\n}}")
-    }
-
-    fn locate(&self) -> String {
-        let wrap = self.options.sampling.wrap;
-        let (side, share) = if wrap == Wrap::Repeat { (", vec2 side", "0.25") } else { ("", "1.0") };
-        let mut lines = vec![match wrap {
-            Wrap::Clamp => "vec2 px = uv * uvs_size.xy;",
-            Wrap::Repeat => "vec2 px = fract(uv) * uvs_size.xy;",
-            Wrap::Mirror => "vec2 px = (1.0 - abs(mod(uv, 2.0) - 1.0)) * uvs_size.xy;",
-        }];
-        lines.extend([
-            "if (uvs_size.w > 0.5) { px = floor(px) + 0.5; }",
-            "// Half a texel inside: on the edge itself, linear filtering blends in the neighbour.",
-            "vec2 inside = clamp(px, vec2(0.5), uvs_size.xy - 0.5);",
-        ]);
-        lines.extend(match wrap {
-            Wrap::Repeat => &[
-                "// At the seam, `side` picks the texels from the opposite edge.",
-                "vec2 weight = abs(1.0 - side - abs(px - inside));",
-                "inside = mix(inside, uvs_size.xy - inside, side);",
-            ][..],
-            _ => &[],
-        });
-        let weight = match (self.turns_and_trims(), wrap == Wrap::Repeat) {
-            (true, repeats) => {
-                lines.push("vec2 kept = clamp(inside, uvs_trim.xy + 0.5, uvs_size.xy - uvs_trim.zw - 0.5);");
-                lines.push(if repeats {
-                    "weight *= max(1.0 - abs(inside - kept), vec2(0.0));"
-                } else {
-                    "vec2 weight = max(1.0 - abs(inside - kept), vec2(0.0));"
-                });
-                lines.push("vec2 offset = kept / uvs_size.xy * uvs_frame.zw;");
-                "weight.x * weight.y"
-            }
-            (false, repeats) => {
-                lines.push("vec2 offset = inside / uvs_size.xy * uvs_frame.zw;");
-                if repeats { "weight.x * weight.y" } else { "1.0" }
-            }
-        };
-        format!(
-            "// xy: where on the page to read. z: how much of that read counts.\n\
-             vec3 uvs_locate(vec2 uv{side}@) {{\n{}    {}\n    return vec3(uvs_frame.xy + {}, {weight});\n}}",
-            self.unless_packed(&format!("vec3(uv, {share})")),
-            lines.join("\n    "),
-            self.turned("offset"),
-        )
-    }
-
-    /// The function that stands in for one way of reading the sprite.
-    fn twin(&self, name: &str, call: Call, arguments: usize) -> String {
-        let has_bias = call == Call::Read(Read::Plain) && arguments == 3;
-        let (parameters, setup, passed) = match call {
-            Call::Size => {
-                let alone = "max(ivec2(uvs_size.xy / exp2(float(level))), ivec2(1))";
-                return format!(
-                    "ivec2 uvs_{name}(sampler2D tex, int level@) {{\n    return uvs_size.x == 0.0 ? {name}(tex, level) : {alone};\n}}"
-                );
-            }
-            Call::Multiply(_) if arguments == 4 => ("vec2 uv, inout vec4 color, int index", "", ""),
-            Call::Multiply(_) => ("vec2 uv, inout vec4 color", "", ""),
-            Call::Read(Read::Plain) if has_bias => ("vec2 uv, float bias", "", ", bias"),
-            Call::Read(Read::Plain) => ("vec2 uv", "", ""),
-            Call::Read(Read::Lod) => ("vec2 uv, float level", "", ", level"),
-            Call::Read(Read::Grad) => ("vec2 uv, vec2 dx, vec2 dy", "", ", uvs_gradient(dx$), uvs_gradient(dy$)"),
-            Call::Read(Read::Proj) => ("vec3 point", "vec2 uv = point.xy / point.z;", ""),
-            Call::Read(Read::Offset) => ("vec2 uv, ivec2 texels", "uv += vec2(texels) / SIZE;", ""),
-            Call::Read(Read::LodOffset) => {
-                ("vec2 uv, float level, ivec2 texels", "uv += vec2(texels) * exp2(level) / SIZE;", ", level")
-            }
-            Call::Read(Read::Fetch) => (
-                "ivec2 texel, int level",
-                "vec2 uv = (vec2(texel) + 0.5) * exp2(float(level)) / SIZE;",
-                ", float(level)",
-            ),
-        };
-        let setup = setup.replace("SIZE", "(uvs_size.x == 0.0 ? vec2(textureSize(tex, 0)) : uvs_size.xy)");
-        let plain = if self.is_es100 { "texture2D" } else { "texture" };
-        let (mut function, mut passed) = (name, passed.to_owned());
-        match call {
-            Call::Read(Read::Fetch | Read::LodOffset) => function = "textureLod",
-            _ if self.picks_level(call) => {
-                (function, passed) = ("uvs_readMip", format!(", uv{}$", if has_bias { " * exp2(bias)" } else { "" }));
-            }
-            Call::Read(Read::Proj | Read::Offset) => function = plain,
-            _ => {}
-        }
-        let taps: &[(&str, &str)] = match self.options.sampling.wrap {
-            Wrap::Repeat => &[
-                ("a", ", vec2(0.0, 0.0)"),
-                ("b", ", vec2(1.0, 0.0)"),
-                ("c", ", vec2(0.0, 1.0)"),
-                ("d", ", vec2(1.0, 1.0)"),
-            ],
-            _ => &[("at", "")],
-        };
-        // Cocos names a switch after the sampler that its macro is given, so the twin uses the same name.
-        let uses_macro = matches!(call, Call::Multiply(_)) && function == name;
-        let sampler = if uses_macro { "texture" } else { "tex" };
-        let mut lines: Vec<String> = Vec::from_iter((!setup.is_empty()).then_some(setup));
-        let mut terms = Vec::new();
-        for (tap, side) in taps {
-            lines.push(format!("vec3 {tap} = uvs_locate(uv{side}$);"));
-            if uses_macro {
-                lines.extend([
-                    format!("vec4 {tap}Read = vec4(1.0);"),
-                    "{".into(),
-                    format!("    CCTexture(texture, {tap}.xy, {tap}Read);"),
-                    "}".into(),
-                ]);
-            }
-            terms.push(if uses_macro {
-                format!("{tap}Read * {tap}.z")
-            } else {
-                format!("{function}(tex, {tap}.xy{passed}) * {tap}.z")
-            });
-        }
-        let sum = terms.join("\n        + ");
-        let (returned, last) = match call {
-            Call::Multiply("") => ("void", format!("color *= {sum};")),
-            Call::Multiply(channels) => ("void", format!("color{channels} *= ({sum}){channels};")),
-            _ => ("vec4", format!("return {sum};")),
-        };
-        lines.push(last);
-        let (mut own, mut alias) = (twin_name(name, has_bias), String::new());
-        if matches!(call, Call::Multiply(_)) {
-            // Cocos 2 expands its macro in any call whose name ends in the macro's, but replaces plain names first.
-            let other = format!("{own}InFrame");
-            alias = format!("#define {own} {other}\n");
-            own = other;
-        }
-        format!("{alias}{returned} {own}(sampler2D {sampler}, {parameters}@) {{\n    {}\n}}", lines.join("\n    "))
     }
 }
 
@@ -415,11 +196,6 @@ fn with_marked_locals(code: &str) -> String {
         marked.insert(pair[1].span.end, '_');
     }
     marked
-}
-
-/// Godot has no overloading, so the form with a bias gets a prefix of its own.
-pub fn twin_name(name: &str, has_bias: bool) -> String {
-    format!("uvs{}_{name}", if has_bias { "3" } else { "" })
 }
 
 fn value_wrapper(name: &str, ty: &str) -> Option<String> {

@@ -12,11 +12,13 @@ mod engine_code;
 mod helpers;
 mod outline;
 mod rewrite;
+mod twins;
 mod unpatch;
 
 use std::collections::BTreeSet;
 
 use glam::{UVec2, Vec2, Vec4, vec2};
+use rust_i18n::t;
 use serde::{Deserialize, Serialize};
 
 use self::edit::Edit;
@@ -85,7 +87,7 @@ impl Patch {
             if *disk::read(&before.path, disk::MIB)? != *before.bytes {
                 return Err(FileError::new(
                     &before.path,
-                    "it has changed on disk since it was read, so it was left as it is",
+                    t!("it has changed on disk since it was read, so it was left as it is"),
                 ));
             }
         }

@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
+use rust_i18n::t;
 
 use super::edit::{self, Edit, Style};
-use super::helpers::{self, CONTEXT, CONTEXT_TYPE, Call, Needs, TO_SPRITE, Target};
+use super::helpers::{self, CONTEXT, CONTEXT_TYPE, Needs, TO_SPRITE, Target};
 use super::outline::{Form, Outline, Routine};
+use super::twins::{self, Call};
 use super::{Options, Pass};
 use crate::shader::builtin::Read;
 use crate::shader::dialect::{self, Stage, Written, godot};
@@ -76,7 +78,7 @@ pub fn stage(shader: &Shader, tuning: &Tuning, task: &Task) -> Result<Vec<Edit>,
     if let Some(token) = needs_region.filter(|_| task.options.pass == Pass::Region) {
         return Err(Fault::at(
             token.span,
-            "`REGION_RECT` is not available in `vertex()`; use `--pass uniform` or `--pass vertex`",
+            t!("`REGION_RECT` is not available in `vertex()`; use `--pass uniform` or `--pass vertex`"),
         ));
     }
     let normalizes = !moves_uv && task.is_vertex == (task.normalize == Normalize::InVertex);
@@ -99,7 +101,8 @@ pub fn stage(shader: &Shader, tuning: &Tuning, task: &Task) -> Result<Vec<Edit>,
         edits: Vec::new(),
         copies: Vec::new(),
     };
-    rewriter.run(moves_uv, &task.stage.code);
+    rewriter.rewrite_all();
+    rewriter.add_support(moves_uv, &task.stage.code);
     Ok(rewriter.edits)
 }
 
@@ -161,8 +164,9 @@ impl<'a> Rewriter<'a> {
             }
     }
 
-    fn run(&mut self, moves_uv: bool, code: &[Token]) {
-        let (tokens, routines) = (&self.outline.tokens[..], &self.outline.routines[..]);
+    /// Rewrites every routine once for each way in which it is given the sprite's sampler.
+    fn rewrite_all(&mut self) {
+        let routines = &self.outline.routines[..];
         let called: BTreeSet<&str> =
             routines.iter().flat_map(|routine| routine.body.clone()).map(|at| self.text(at)).collect();
         let is_root =
@@ -182,6 +186,11 @@ impl<'a> Rewriter<'a> {
         for instance in Vec::from_iter(self.uses.keys().copied()) {
             self.rewrite(instance, 0);
         }
+    }
+
+    /// Adds the helpers, the copies and the statements that the rewritten routines need.
+    fn add_support(&mut self, moves_uv: bool, code: &[Token]) {
+        let (tokens, routines) = (&self.outline.tokens[..], &self.outline.routines[..]);
 
         let own = || {
             routines
@@ -196,7 +205,7 @@ impl<'a> Rewriter<'a> {
             first.span,
             if inner.file == self.file { inner } else { first.span },
         );
-        let handed = if self.target.hands_down() { format!(", {CONTEXT}") } else { String::new() };
+        let handed = self.target.handed();
         let resamples = moves_uv && godot::samples_before_fragment(self.shader.dialect, tokens);
         let resample = format!("COLOR = uvs_tint * uvs_texture(TEXTURE, UV{handed});");
         if moves_uv {
@@ -343,7 +352,7 @@ impl<'a> Rewriter<'a> {
             let span = tokens[at].span;
             match found {
                 Use::Value { wrapper, ty, last } => {
-                    let handed = if hands_down { format!(", {CONTEXT}") } else { String::new() };
+                    let handed = self.target.handed();
                     edits.extend([
                         Edit::before(span, format!("{wrapper}(")),
                         Edit::after(tokens[last].span, format!("{handed})")),
@@ -355,7 +364,7 @@ impl<'a> Rewriter<'a> {
                     let needed = (self.text(at).to_owned(), call, syntax::arguments(tokens, at).len());
                     edits.push(Edit::before(
                         span,
-                        helpers::twin_name("", call == Call::Read(Read::Plain) && needed.2 == 3),
+                        twins::twin_name("", call == Call::Read(Read::Plain) && needed.2 == 3),
                     ));
                     edits.extend(add_argument(at, CONTEXT));
                     // Cocos's macro ends its own statement, and a function does not.

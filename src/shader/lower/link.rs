@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use foldhash::HashMap;
+use rust_i18n::t;
 
 use super::emit::variable_name;
 use super::unit::{Code, Qualifier, Variable};
@@ -86,7 +87,7 @@ impl<'a> Linker<'a> {
                     if passed.len() > MAX_VARYINGS {
                         return Err(Fault::at(
                             variable.span,
-                            format!("the varyings are past the limit of {MAX_VARYINGS} vectors"),
+                            t!("the varyings are past the limit of %{limit} vectors", limit = MAX_VARYINGS),
                         ));
                     }
                     let round = if instruments.half_precision && variable.is_low_precision { "uvrt_half" } else { "" };
@@ -138,7 +139,7 @@ impl<'a> Linker<'a> {
         let value = match source {
             _ if wanted.ty.slots() > MAX_VARYINGS => return Ok(vec![Default::default(); MAX_VARYINGS + 1]),
             Some(source) if source.ty.slots() == wanted.ty.slots() => columns(&source.ty, &variable_name(&source.name)),
-            Some(_) => return Err(Fault::at(wanted.span, "the vertex stage gives this varying another type")),
+            Some(_) => return Err(Fault::at(wanted.span, t!("the vertex stage gives this varying another type"))),
             None => columns(&wanted.ty, &self.outside(wanted, Storage::Varying)?),
         };
         let is_flat = wanted.ty.leaves("").iter().any(|(_, shape)| !shape.is_float());
@@ -147,7 +148,7 @@ impl<'a> Linker<'a> {
 
     /// An attribute, or a varying that nothing feeds.
     fn outside(&mut self, variable: &Variable, storage: Storage) -> Result<String, Fault> {
-        let unsupported = || Fault::at(variable.span, "this type cannot be vertex data");
+        let unsupported = || Fault::at(variable.span, t!("this type cannot be vertex data"));
         self.check_room(variable)?;
         let (_, shape) = *variable.ty.leaves("").first().ok_or_else(unsupported)?;
         let role = self.shader.role(&variable.name, self.tuning, || role::guess_vertex_data(&variable.name, shape));
@@ -179,7 +180,7 @@ impl<'a> Linker<'a> {
     }
 
     fn check_room(&self, variable: &Variable) -> Result<(), Fault> {
-        let message = format!("the uniforms are past the limit of {MAX_SLOTS} vectors");
+        let message = t!("the uniforms are past the limit of %{limit} vectors", limit = MAX_SLOTS);
         if variable.ty.slots() > MAX_SLOTS.saturating_sub(self.slots) {
             Err(Fault::at(variable.span, message))
         } else {
@@ -198,7 +199,7 @@ impl<'a> Linker<'a> {
         if role == Role::Sampler {
             self.sampler = Some(name);
         } else if self.textures.len() == MAX_EXTRA_TEXTURES {
-            return Err(Fault::at(variable.span, "the textures are past the limit of 16"));
+            return Err(Fault::at(variable.span, t!("the textures are past the limit of 16")));
         } else {
             // Godot says in the file whether a texture repeats. Elsewhere noise is usually set to.
             let wrap = if self.shader.dialect.is_godot() || role == Role::Screen { Wrap::Clamp } else { Wrap::Repeat };

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use rust_i18n::t;
 
 use crate::shader::constant::{self, Constant};
 use crate::shader::lex::{Kind, Token};
@@ -56,9 +57,9 @@ impl Code {
             tokens.iter().find(|token| token.kind == Kind::Stray || token.is("#") || is_placeholder(token))
         {
             let message = if is_placeholder(stray) {
-                "this is a placeholder that the game's code fills in; put a value in its place".into()
+                t!("this is a placeholder that the game's code fills in; put a value in its place")
             } else {
-                format!("`{}` has no meaning in a shader", stray.text.escape_debug())
+                t!("`%{text}` has no meaning in a shader", text = stray.text.escape_debug())
             };
             return Err(Fault::at(stray.span, message));
         }
@@ -76,7 +77,7 @@ impl Code {
         let entry: Arc<str> = entry.unwrap_or("main").into();
         let has_body = |items: &Vec<usize>| items.iter().any(|&item| all[item].body.is_some());
         if !declaring.get(&*entry).is_some_and(has_body) {
-            return Err(Fault::at(start, format!("there is no `{entry}` function")));
+            return Err(Fault::at(start, t!("there is no `%{entry}` function", entry = entry)));
         }
         // An item that we cannot make out stays, so that glslang says what is wrong with it.
         let is_unclear = |item: &usize| {
@@ -145,8 +146,10 @@ impl Code {
             };
             branches += usize::from(token.is_any(&["if", "for", "while"]));
             if operators.max(branches) > MAX_CHAIN {
-                let message =
-                    format!("past the limit of {MAX_CHAIN} operators in one expression, or branches in one stage");
+                let message = t!(
+                    "past the limit of %{limit} operators in one expression, or branches in one stage",
+                    limit = MAX_CHAIN
+                );
                 return Err(Fault::at(token.span, message));
             }
         }
@@ -165,7 +168,10 @@ impl Code {
                 if size > MAX_TOKENS {
                     return Err(too_many_tokens(name.span));
                 } else if depth > MAX_NESTING {
-                    return Err(Fault::at(name.span, format!("calls nest deeper than the limit of {MAX_NESTING}")));
+                    return Err(Fault::at(
+                        name.span,
+                        t!("calls nest deeper than the limit of %{limit}", limit = MAX_NESTING),
+                    ));
                 }
                 inlined.insert(own, (size, depth));
             }
@@ -269,14 +275,16 @@ impl Reader<'_> {
     fn declarations(&self, range: Range<usize>) -> Result<Vec<(Declarator, Type)>, Fault> {
         let mut found = Vec::new();
         for statement in syntax::split(self.tokens, range, ";").into_iter().filter(|statement| !statement.is_empty()) {
-            let unclear =
-                || Fault::at(self.tokens[statement.start].span, "this declaration cannot be read; is a `;` missing?");
+            let unclear = || {
+                Fault::at(self.tokens[statement.start].span, t!("this declaration cannot be read; is a `;` missing?"))
+            };
             let (ty, declarators) = syntax::declaration(self.tokens, statement.clone()).ok_or_else(unclear)?;
             let name = &*self.tokens[ty].text;
             let element = Shape::parse(name).map(Type::Plain).or_else(|| self.structs.get(name).cloned());
             let element = element.or(Type::is_sampler_name(name).then_some(Type::Sampler));
-            let element = element
-                .ok_or_else(|| Fault::at(self.tokens[ty].span, format!("the type `{name}` is not supported here")))?;
+            let element = element.ok_or_else(|| {
+                Fault::at(self.tokens[ty].span, t!("the type `%{name}` is not supported here", name = name))
+            })?;
             for declarator in declarators {
                 let ty = match declarator.length.clone() {
                     None => element.clone(),
@@ -284,7 +292,10 @@ impl Reader<'_> {
                         let length =
                             self.evaluate(range).and_then(|length| length.scalar()).filter(|&length| length >= 1.0);
                         let unknown = || {
-                            Fault::at(self.tokens[declarator.name].span, "this array's length is not a known constant")
+                            Fault::at(
+                                self.tokens[declarator.name].span,
+                                t!("this array's length is not a known constant"),
+                            )
                         };
                         Type::Array(element.clone().into(), length.ok_or_else(unknown)? as usize)
                     }

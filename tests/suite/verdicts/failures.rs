@@ -85,9 +85,10 @@ fn local_uv() {
 #[test]
 fn an_outline_reads_the_neighbour() {
     let disc = RgbaImage::from_fn(16, 16, |x, y| {
-        Rgba(if uvec2(x, y).as_vec2().distance([7.5; 2].into()) < 8.0 { GREEN } else { [0; 4] })
+        Rgba(if uvec2(x, y).as_vec2().distance([7.5; 2].into()) < 4.0 { GREEN } else { [0; 4] })
     });
-    let subjects = packed(vec![disc, filled(16, RED)], StaticOptions { extrude_px: 0, ..Default::default() });
+    let subjects =
+        packed(vec![disc, filled(16, RED)], StaticOptions { extrude_px: 0, trim: false, ..Default::default() });
     let shader = load(
         "shader_type canvas_item;\nvoid fragment() {\nfor (int i = 0; i < 4; i++) {\n\
          COLOR.a = max(COLOR.a, texture(TEXTURE, UV + vec2(i % 2, i / 2) * 8.0 * TEXTURE_PIXEL_SIZE - 4.0 * TEXTURE_PIXEL_SIZE).a);\n}}",
