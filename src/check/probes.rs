@@ -92,13 +92,11 @@ pub fn painted(colors: &[[u8; 3]], sampling: Sampling) -> Specimen {
     Specimen { pose: Pose { sampling, ..probe.pose }, ..probe }
 }
 
-/// White, black and clear, to stand in for a mask.
-pub fn flat_textures() -> &'static [Image] {
-    static IMAGES: LazyLock<[Image; 3]> = LazyLock::new(|| {
-        [("white", [255; 4]), ("black", [0, 0, 0, 255]), ("clear", [0; 4])]
-            .map(|(name, color)| one_color(name, Rgba(color)))
-    });
-    &*IMAGES
+/// White, black, clear and each of these colours, to stand in for a mask.
+pub fn flat_textures(colors: &[[u8; 3]]) -> Vec<Image> {
+    let named = colors.iter().map(|&[r, g, b]| [r, g, b, 255]);
+    let all = [[255; 4], [0, 0, 0, 255], [0; 4]].into_iter().chain(named);
+    all.map(|color| one_color(&format!("#{:08x}", u32::from_be_bytes(color)), Rgba(color))).collect()
 }
 
 pub fn one_color(name: &str, color: Rgba<u8>) -> Image {

@@ -152,6 +152,7 @@ pub fn dogged_settings(program: &Program, base: &Tuning) -> Vec<Setting> {
     let mut more: Vec<Setting> = times.map(|&time| Setting { tuning: base.clone(), time }).collect();
     let mut random = fastrand::Rng::with_seed(3);
     let textures = || program.textures.iter().filter(|texture| !base.textures.contains_key(&texture.name));
+    let images = probes::flat_textures(&program.literals.colors);
     let can_vary = !program.params.is_empty() || textures().next().is_some();
     for _ in (0..DOGGED_MIXES).filter(|_| can_vary) {
         let mut tuning = base.clone();
@@ -168,7 +169,6 @@ pub fn dogged_settings(program: &Program, base: &Tuning) -> Vec<Setting> {
             }
         }
         for texture in textures() {
-            let images = probes::flat_textures();
             let image = images.get(random.usize(..2 * images.len()));
             tuning.textures.extend(image.map(|image| (texture.name.clone(), image.clone())));
         }

@@ -79,6 +79,10 @@ impl Gpu {
         let scopes = [Validation, OutOfMemory, Internal].map(|filter| self.device.push_error_scope(filter));
         let result = work();
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        if !errors.is_empty() {
+            // A device says that it is lost only when it is polled.
+            _ = self.device.poll(wgpu::PollType::Poll);
+        }
         match lost().or_else(|| errors.first().map(|error| GpuError::Refused(error.to_string()))) {
             Some(error) => Err(error),
             None => result,

@@ -106,7 +106,7 @@ pub fn is_uv_name(name: &str) -> bool {
     let stem = stem(name);
     let plain = stem.trim_end_matches(|c: char| c.is_ascii_digit());
     (has_any(&stem, &["uv", "texcoord", "texturecoord"]) || ["st", "tc", "coord", "coords"].contains(&plain))
-        && !has_any(&stem, &["local", "screen", "rect", "offset", "size", "bounds"])
+        && !has_any(&stem, &["local", "screen", "rect", "offset", "size", "bounds", "uvsframe", "uvstrim"])
 }
 
 /// The role of an attribute, or of a varying that no stage feeds. The main UV is settled elsewhere.

@@ -348,7 +348,8 @@ impl<'a> Rewriter<'a> {
             Some(Edit::before(tokens[close].span, format!("{}{text}", if close == name + 2 { "" } else { ", " })))
         };
         let (mut edits, mut uses_frame) = (Vec::new(), false);
-        for (at, found) in self.uses[&instance].clone() {
+        // Backwards, so that where two calls end at one place, the inner one is closed first.
+        for (at, found) in self.uses[&instance].clone().into_iter().rev() {
             let span = tokens[at].span;
             match found {
                 Use::Value { wrapper, ty, last } => {

@@ -120,3 +120,13 @@ fn a_closed_pipe_is_no_error() {
         command(game.0.path(), &["check", "safe.frag"]).stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""));
 }
+
+#[test]
+#[ignore = "needs OpenGL through EGL"]
+fn opengl_gives_the_same_verdicts() {
+    let game = Game::new();
+    let ran = crate::support::finish(
+        command(game.0.path(), &["check", "safe.frag", "broken.frag"]).env("WGPU_BACKEND", "gl"),
+    );
+    assert!(ran.stdout.contains("Fix: verified") && ran.stdout.contains("1 safe, 1 broken"), "{}", ran.stderr);
+}

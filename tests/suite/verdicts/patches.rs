@@ -48,7 +48,7 @@ fn a_wrong_patch_is_caught() {
 fn each_way_of_passing_the_frame_is_verified() {
     let vertex =
         ["parameter-named-like-the-uv.effect", "user-chunk.effect", "varying-from-vertex.gdshader", "gamemaker.fsh"];
-    let region = ["included.gdshader", "fetched.gdshader"];
+    let region = ["included.gdshader", "fetched.gdshader", "difference-of-two-textures.gdshader"];
     for (name, pass) in
         vertex.map(|name| (name, Pass::Vertex)).into_iter().chain(region.map(|name| (name, Pass::Region)))
     {
