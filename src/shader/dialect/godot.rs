@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use rust_i18n::t;
+
 use super::{Blend, Dialect, Factor, Parsed, Pass, Stage, written_interface};
 use crate::shader::constant;
 use crate::shader::include::{Loader, Unit, folders_above};
-use crate::shader::lex::Token;
+use crate::shader::lex::{self, Token};
 use crate::shader::param::Hint;
 use crate::shader::role::Role;
 use crate::shader::source::Diagnostic;
@@ -47,7 +49,7 @@ const ONLY_IN_4: &[&str] = &[
 pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
     let kind = file.iter().skip_while(|token| !token.is("shader_type")).nth(1).unwrap_or(&file[0]);
     if !kind.is("canvas_item") {
-        let message = format!("`{}` shaders are not supported, only `canvas_item`", kind.text);
+        let message = t!("`%{text}` shaders are not supported, only `canvas_item`", text = kind.text);
         return Err(loader.sources.error(kind.span, message));
     }
     loader.follow_includes(file, &|loader, from, name| {
@@ -56,7 +58,9 @@ pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
             Some(below) => folders.iter().map(|folder| folder.join(below)).collect(),
             None => vec![folders[0].join(name)],
         };
-        loader.first_file(paths).unwrap_or_else(|| Err(format!("the included file `{name}` is missing")))
+        loader
+            .first_file(paths)
+            .unwrap_or_else(|| Err(t!("the included file `%{name}` is missing", name = name).into()))
     });
     let code = loader.includes.reachable(file).concat();
     let dialect = version(&code, &loader.sources.files[0].path);
@@ -117,7 +121,7 @@ fn version(code: &[Token], path: &Path) -> Dialect {
 }
 
 /// Takes what is not GLSL out of preprocessed code, and returns what its hints said.
-pub fn strip(code: &mut Vec<Token>) -> Vec<Hint> {
+pub fn strip(code: &mut Vec<Token>, dialect: Dialect) -> Vec<Hint> {
     let (mut kept, mut hints) = (Vec::with_capacity(code.len()), Vec::new());
     let mut at = 0;
     while let Some(token) = code.get(at) {
@@ -131,6 +135,14 @@ pub fn strip(code: &mut Vec<Token>) -> Vec<Hint> {
             kept.extend_from_slice(&code[at..colon]);
             at = rest;
         } else {
+            // Godot 3 shaders are published with no `;` after a block's last statement.
+            let ends_block = token.is("}") && !code.get(at + 1).is_some_and(|next| next.is_any(&[";", ","]));
+            if dialect == Dialect::Godot3
+                && ends_block
+                && kept.last().is_some_and(|last| !last.is_any(&[";", "{", "}"]))
+            {
+                kept.extend(lex::invented(";", token.span));
+            }
             kept.push(token.clone());
             at += 1;
         }

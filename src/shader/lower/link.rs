@@ -3,12 +3,13 @@
 use std::fmt::Write;
 
 use foldhash::HashMap;
+use rust_i18n::t;
 
 use super::emit::variable_name;
 use super::unit::{Code, Qualifier, Variable};
-use super::{Input, Instruments, LOOP_BUDGET, RUNTIME_SLOTS, SPENT_MARKER, Storage, Texture};
+use super::{Input, Instruments, LOOP_BUDGET, RUNTIME_SLOTS, SKIPPED_MARKER, SPENT_MARKER, Storage, Texture};
 use crate::shader::Shader;
-use crate::shader::constant;
+
 use crate::shader::param::{Hint, Param, Tuning};
 use crate::shader::role::{self, Role};
 use crate::shader::source::Fault;
@@ -86,7 +87,7 @@ impl<'a> Linker<'a> {
                     if passed.len() > MAX_VARYINGS {
                         return Err(Fault::at(
                             variable.span,
-                            format!("the varyings are past the limit of {MAX_VARYINGS} vectors"),
+                            t!("the varyings are past the limit of %{limit} vectors", limit = MAX_VARYINGS),
                         ));
                     }
                     let round = if instruments.half_precision && variable.is_low_precision { "uvrt_half" } else { "" };
@@ -100,12 +101,8 @@ impl<'a> Linker<'a> {
             wiring.fragment.globals.push(global(variable, value));
         }
 
-        let vertex_loops = vertex.is_some_and(|code| code.used_tokens().any(|token| token.is_any(&["for", "while"])));
-        let mut spent = format!("uvrt_turns > {LOOP_BUDGET}");
-        if vertex_loops {
-            passed.push((format!("vec4({spent})"), true));
-            _ = write!(spent, " || uvrt_varying{}.x > 0.0", passed.len() - 1);
-        }
+        let own = format!("uvrt_varying{}", passed.len());
+        passed.push((format!("vec4(uvrt_vertex0.xy, uvrt_turns > {LOOP_BUDGET}, 0)"), false));
         let mut main = match vertex {
             Some(code) if &*code.entry == "main" => "uvrt_main();\n".into(),
             Some(code) => format!("gl_Position = {}();\n", code.entry),
@@ -127,9 +124,13 @@ impl<'a> Linker<'a> {
             }
             None => "uvrt_main(); uvrt_color = uvrt_fragData[0];".into(),
         };
-        let [r, g, b, a] = SPENT_MARKER;
+        let [skipped, spent] =
+            [SKIPPED_MARKER, SPENT_MARKER].map(|[r, g, b, a]| format!("vec4({r}, {g}, {b}, {a}) / 255.0"));
         wiring.fragment.interface += "layout(location = 0) out vec4 uvrt_color;\n";
-        wiring.fragment.main = format!("{color}\nif ({spent}) uvrt_color = vec4({r}, {g}, {b}, {a}) / 255.0;\n");
+        wiring.fragment.main = format!(
+            "uvrt_skipSeam({own}.xy);\n{color}\nif (uvrt_isSkipped) uvrt_color = {skipped};\n\
+             if (uvrt_turns > {LOOP_BUDGET} || {own}.z > 0.0) uvrt_color = {spent};\n"
+        );
         Ok(wiring)
     }
 
@@ -138,7 +139,7 @@ impl<'a> Linker<'a> {
         let value = match source {
             _ if wanted.ty.slots() > MAX_VARYINGS => return Ok(vec![Default::default(); MAX_VARYINGS + 1]),
             Some(source) if source.ty.slots() == wanted.ty.slots() => columns(&source.ty, &variable_name(&source.name)),
-            Some(_) => return Err(Fault::at(wanted.span, "the vertex stage gives this varying another type")),
+            Some(_) => return Err(Fault::at(wanted.span, t!("the vertex stage gives this varying another type"))),
             None => columns(&wanted.ty, &self.outside(wanted, Storage::Varying)?),
         };
         let is_flat = wanted.ty.leaves("").iter().any(|(_, shape)| !shape.is_float());
@@ -147,7 +148,7 @@ impl<'a> Linker<'a> {
 
     /// An attribute, or a varying that nothing feeds.
     fn outside(&mut self, variable: &Variable, storage: Storage) -> Result<String, Fault> {
-        let unsupported = || Fault::at(variable.span, "this type cannot be vertex data");
+        let unsupported = || Fault::at(variable.span, t!("this type cannot be vertex data"));
         self.check_room(variable)?;
         let (_, shape) = *variable.ty.leaves("").first().ok_or_else(unsupported)?;
         let role = self.shader.role(&variable.name, self.tuning, || role::guess_vertex_data(&variable.name, shape));
@@ -179,7 +180,7 @@ impl<'a> Linker<'a> {
     }
 
     fn check_room(&self, variable: &Variable) -> Result<(), Fault> {
-        let message = format!("the uniforms are past the limit of {MAX_SLOTS} vectors");
+        let message = t!("the uniforms are past the limit of %{limit} vectors", limit = MAX_SLOTS);
         if variable.ty.slots() > MAX_SLOTS.saturating_sub(self.slots) {
             Err(Fault::at(variable.span, message))
         } else {
@@ -198,7 +199,7 @@ impl<'a> Linker<'a> {
         if role == Role::Sampler {
             self.sampler = Some(name);
         } else if self.textures.len() == MAX_EXTRA_TEXTURES {
-            return Err(Fault::at(variable.span, "the textures are past the limit of 16"));
+            return Err(Fault::at(variable.span, t!("the textures are past the limit of 16")));
         } else {
             // Godot says in the file whether a texture repeats. Elsewhere noise is usually set to.
             let wrap = if self.shader.dialect.is_godot() || role == Role::Screen { Wrap::Clamp } else { Wrap::Repeat };
@@ -271,20 +272,6 @@ impl<'a> Linker<'a> {
             offsets,
         });
         Type::Plain(shape).assemble(&mut || format!("uvrt_u[{}]", slot.next().expect("endless")))
-    }
-
-    /// Notes the numbers that each parameter is compared with, so that a sweep can cross them.
-    pub fn find_thresholds(&mut self, stages: &[&Code]) {
-        for code in stages {
-            for three in code.tokens.windows(3).filter(|three| three[1].is_any(&["==", "!=", "<", ">", "<=", ">="])) {
-                for (name, number) in [(&three[0], &three[2]), (&three[2], &three[0])] {
-                    let Some(param) = self.params.iter_mut().find(|param| name.is(&param.name)) else { continue };
-                    let value =
-                        constant::number(&number.text).and_then(|value| value.scalar()).map(|value| value as f32);
-                    param.thresholds.extend(value.filter(|value| !param.thresholds.contains(value)));
-                }
-            }
-        }
     }
 
     /// The macros that `shaders/runtime.glsl` needs, and that file.
