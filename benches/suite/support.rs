@@ -34,3 +34,26 @@ pub fn process<S: AsRef<std::ffi::OsStr>>(runs: usize, program: &str, args: &[S]
     });
     (ms, peak_kib / 1024.0)
 }
+
+pub fn header() {
+    println!("\n| Work | ms | Beside | ms | Ratio |\n| --- | --- | --- | --- | --- |");
+}
+
+pub fn row(work: &str, ms: f64, beside: &str, beside_ms: f64) {
+    let figure = |value: f64| format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 3.0) as usize);
+    println!("| {work} | {} | {beside} | {} | {} |", figure(ms), figure(beside_ms), figure(ms / beside_ms));
+}
+
+/// This many of the corpus's sprites, as `ROUND/NUMBER.png`. Each round has its own colours, so that none is a duplicate.
+pub fn sprite_folder(count: usize) -> tempfile::TempDir {
+    use rayon::prelude::*;
+    let sprites = uvscope::project::load::sprites(&[corpus("sprites")], &Default::default()).sprites;
+    let folder = tempfile::tempdir().unwrap();
+    (0..count).into_par_iter().for_each(|at| {
+        let (round, number) = (at / sprites.len(), at % sprites.len());
+        let mut image = sprites[number].texels.image.clone();
+        image.pixels_mut().filter(|pixel| pixel[3] > 0).for_each(|pixel| pixel[0] ^= round as u8);
+        uvscope::sprite::codec::write_png(&folder.path().join(format!("{round}/{number}.png")), &image).unwrap();
+    });
+    folder
+}

@@ -240,7 +240,7 @@ impl Renderer {
     }
 
     /// Draws the layers in order on a new, transparent texture.
-    pub(super) fn record(
+    pub fn record(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         size_px: UVec2,

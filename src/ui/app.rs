@@ -19,7 +19,8 @@ use super::widgets::{self, Choice};
 use super::{bridge, menu, theme};
 use crate::project::job::Wake;
 use crate::project::live::{Compiler, Packer};
-use crate::project::{Action, Edit, Event, Session, ShaderSource, file};
+use crate::project::{Action, Document, Edit, Event, Session, ShaderSource, file};
+use crate::shader::Shader;
 
 const MAX_RECENT: usize = 10;
 /// In the state folder: the document as it was when the window was last closed.
@@ -178,6 +179,22 @@ impl App {
             Workspace::Mesh => self.mesh.is_busy(),
         };
         workspace || self.session.task().is_some() || self.packer.progress().is_some() || self.compiler.is_busy()
+    }
+
+    /// Collects finished tasks and keeps the layout going. Returns whether it shows the document's sprites yet.
+    pub fn advance(&mut self) -> bool {
+        self.session.poll([self.compiler.files(), self.mesh.files()].concat());
+        self.take_events();
+        let document = &self.session.document;
+        self.packer.update(document);
+        let is_current =
+            |of: &Document| Arc::ptr_eq(&of.entries, &document.entries) && of.atlas.kind == document.atlas.kind;
+        self.session.task().is_none() && self.packer.packed().is_some_and(|packed| is_current(&packed.document))
+    }
+
+    /// The shader that the three pictures were last drawn with.
+    pub fn shown_shader(&self) -> Option<&Shader> {
+        self.sprites.shown_shader()
     }
 
     /// Passes an action to the session, after asking if it would lose work.
@@ -378,9 +395,7 @@ impl eframe::App for App {
         self.use_language();
         self.tick(ui);
         self.take_input(ui, &mut out);
-        self.session.poll([self.compiler.files(), self.mesh.files()].concat());
-        self.take_events();
-        self.packer.update(&self.session.document);
+        self.advance();
         self.compiler.update(&self.session, self.session.document.shader(), self.sprites.emulates_mediump());
 
         let (packed, draw_calls) = (self.packer.packed(), self.sprites.draw_calls(&self.packer, &self.compiler));

@@ -55,7 +55,7 @@ pub fn run(paths: Vec<PathBuf>) -> anyhow::Result<()> {
 const NAME: &str = "uvscope";
 const NO_DISPLAY_HELP: &str = "Start uvscope from a desktop session or under `xvfb-run`, or use a subcommand such as `uvscope check`, which needs no display (see `uvscope --help`)";
 
-fn native_options() -> eframe::NativeOptions {
+pub fn native_options() -> eframe::NativeOptions {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(NAME)
         .with_inner_size([1280.0, 720.0])

@@ -125,6 +125,10 @@ impl SpritesWorkspace {
             || self.tab == Tab::Scene && self.scene.is_busy()
     }
 
+    pub fn shown_shader(&self) -> Option<&crate::shader::Shader> {
+        self.preview.latest().filter(|(_, answer)| answer.is_ok()).map(|(asked, _)| &*asked.compiled.original.shader)
+    }
+
     pub fn emulates_mediump(&self) -> bool {
         self.pictures.emulates_mediump
     }

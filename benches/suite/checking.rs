@@ -1,0 +1,114 @@
+//! A check beside its floors: drawing without comparing, and compiling without checking.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use uvscope::atlas::AtlasKind;
+use uvscope::check::pictures::Runnable;
+use uvscope::check::{self, Verdict};
+use uvscope::gpu::compare::{Sheet, Side};
+use uvscope::gpu::shot::{Pose, Shot, Way};
+use uvscope::gpu::{Gpu, Renderer};
+use uvscope::progress::Progress;
+use uvscope::project::{Document, Origin, ShaderSource, load, review, sample};
+use uvscope::shader::{File, Instruments, Shader, Tuning, bundled};
+
+use crate::support::{best_ms, corpus, row};
+
+pub fn run() {
+    println!("On {}.", Gpu::new().unwrap().describe());
+    crate::support::header();
+    one_setting();
+    hundred_shaders();
+}
+
+fn one_setting() {
+    let mut document = Document::default();
+    let sprites = load::sprites(&[corpus("sprites")], &Progress::default()).sprites;
+    document.add(sprites.into_iter().map(|sprite| (Origin::of(&sprite, None), sprite)));
+    document.atlas.kind = AtlasKind::Static;
+    let (subjects, tuning) = (document.subjects(&document.layout(&Progress::default())), Tuning::default());
+    let shots: Vec<Shot> =
+        subjects.iter().map(|subject| Shot { subject, tuning: &tuning, time: 1.0, pose: Pose::default() }).collect();
+    let renderer = Renderer::new(&Gpu::new().unwrap());
+    for name in ["plain", "ripple", "outline"] {
+        let shader = ShaderSource::Bundled(name.into()).load(&[]).unwrap();
+        let effect = Runnable::new(&renderer, shader.into(), &tuning, Instruments::default()).unwrap();
+        let ways = [Way::AloneInFrame, Way::Packed];
+        let ours = best_ms(4, || {
+            check::survey(&renderer, &effect.passes, &effect.passes, &shots, &Progress::default()).unwrap()
+        });
+        let floor = best_ms(4, || {
+            for sheet in Sheet::all(&shots) {
+                let mut encoder = renderer.encoder();
+                for way in ways {
+                    let layer = sheet.layer(Side { effect: &effect.passes[0], way }, None);
+                    renderer.record(&mut encoder, sheet.size_px, &[layer], None).unwrap();
+                }
+                renderer.gpu.queue.submit([encoder.finish()]);
+            }
+            renderer.gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap()
+        });
+        let singly = best_ms(2, || {
+            let same = |shot: &&Shot| {
+                let [alone, packed] =
+                    ways.map(|way| renderer.picture(&effect.shader, &effect.passes, shot, way).unwrap());
+                alone.image == packed.image
+            };
+            shots.iter().filter(same).count()
+        });
+        row(&format!("Check `{name}` at one setting on {} sprites", shots.len()), ours, "drawing both ways", floor);
+        row("The same", ours, "one sprite at a time", singly);
+    }
+}
+
+/// The bundled shaders in turn, each with a constant of its own so that no cache serves two.
+fn distinct_shaders(first: usize) -> Vec<Arc<Shader>> {
+    let names = bundled::EFFECTS.iter().copied().chain(bundled::examples()).collect::<Vec<_>>();
+    let vary = |(number, name): (usize, &&str)| {
+        let file = bundled::file(name).unwrap();
+        let text = file.text(0, file.bytes.len()).replace("- 0.5", &format!("- 0.5{number:04}"));
+        let text = text.replace("texture2D(u_texture", &format!("0.9{number:04} * texture2D(u_texture"));
+        Arc::new(Shader::load(&file.path, &[File { bytes: text.into_bytes().into(), ..file.clone() }]).unwrap())
+    };
+    (first..first + 100).zip(names.iter().cycle()).map(vary).collect()
+}
+
+fn hundred_shaders() {
+    let candidates: Vec<_> = distinct_shaders(0).into_iter().map(|shader| Ok((shader, Tuning::default()))).collect();
+    let mut is_broken = Vec::new();
+    let ours = best_ms(1, || {
+        let review = review::review(&Document::default(), false, &candidates, false, &Progress::default()).unwrap();
+        assert!(review.shaders.iter().all(|(report, _)| matches!(report.verdict, Verdict::Safe | Verdict::Broken)));
+        is_broken = review.shaders.iter().map(|(report, _)| report.patch.is_some()).collect();
+    });
+    // A software driver compiles when it first draws, so each pipeline draws one pixel.
+    let (sample, tuning) = (sample::document(), Tuning::default());
+    let subject = sample.subject(&sample.layout(&Progress::default()), 0);
+    let shot = Shot {
+        subject: &subject,
+        tuning: &tuning,
+        time: 0.0,
+        pose: Pose { stretch_px: Some(UVec2::ONE), ..Pose::default() },
+    };
+    let compile = |shaders: &[(Arc<Shader>, bool)]| {
+        let renderer = Renderer::new(&Gpu::new().unwrap());
+        for (shader, is_broken) in shaders {
+            let original = Runnable::new(&renderer, shader.clone(), &tuning, Instruments::default()).unwrap();
+            renderer.picture(shader, &original.passes, &shot, Way::Alone).unwrap();
+            if *is_broken {
+                let (_, patched) = original.patched(&renderer, &tuning, Default::default()).unwrap();
+                renderer.picture(&patched.shader, &patched.passes, &shot, Way::Alone).unwrap();
+                let traced =
+                    renderer.effects(shader, &tuning, Instruments { trace: true, ..Instruments::default() }).unwrap();
+                renderer.lit(&traced[0], &shot, Way::Alone).unwrap();
+            }
+        }
+    };
+    let shaders: Vec<_> = distinct_shaders(100).into_iter().zip(is_broken).collect();
+    let share = shaders.len().div_ceil(std::thread::available_parallelism().unwrap().get());
+    let floor = best_ms(1, || {
+        std::thread::scope(|scope| shaders.chunks(share).for_each(|shaders| _ = scope.spawn(|| compile(shaders))))
+    });
+    row("Check 100 shaders, with verified fixes", ours, "compiling their pipelines", floor);
+}
