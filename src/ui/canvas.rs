@@ -31,6 +31,7 @@ impl Canvas {
 
     /// `fitted` gives the corners of the content that a fit shows. One canvas may be shown in several rectangles.
     pub fn show(&mut self, ui: &mut Ui, rect: Rect, name: &str, [min, max]: [Vec2; 2]) -> Viewport {
+        ui.expand_to_include_rect(rect);
         let response = ui.interact(rect, ui.scope_id().with(name), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name));
         let room = (Vec2::new(rect.width(), rect.height()) - 12.0).max(Vec2::ONE);

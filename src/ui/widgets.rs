@@ -44,7 +44,7 @@ pub fn pick<T: PartialEq>(
 
 /// Two columns: labels, and the controls that [`choice_row`] and its like put beside them.
 pub fn form(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui)) {
-    egui::Grid::new(id).num_columns(2).spacing([8.0, 4.0]).show(ui, rows);
+    egui::Grid::new(id).num_columns(2).min_col_width(84.0).spacing([8.0, 4.0]).show(ui, rows);
 }
 
 pub fn choice_row<T: Choice>(ui: &mut Ui, label: &str, tooltip: &str, value: &mut T) {

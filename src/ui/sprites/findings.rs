@@ -76,7 +76,8 @@ fn body(ui: &mut Ui, Verdict { report, atlas }: &Verdict, out: &mut Outbox) -> O
         ui.horizontal(|ui| {
             Command::ShowFix.button(ui, &mut out.commands);
             let (icon, words) = fix_state(report.fix);
-            widgets::status(ui, icon, &words);
+            icon.show(ui);
+            ui.colored_label(icon.color(ui), words);
         });
     }
     let mut chosen = None;

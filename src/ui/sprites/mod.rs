@@ -242,7 +242,7 @@ impl SpritesWorkspace {
             let frame = egui::Frame::NONE.inner_margin(egui::Margin { right: 6, ..Default::default() });
             Panel::left("page")
                 .frame(frame)
-                .default_size(width * 0.4)
+                .default_size(width * 0.37)
                 .size_range(200.0..=(width - 330.0).max(200.0))
                 .show(ui, |ui| {
                     let subject = self.subject.as_ref().map(|(subject, _)| subject);
@@ -250,9 +250,8 @@ impl SpritesWorkspace {
                         self.page.show(ui, subject, shown(&self.preview, shared.compiler), &self.pictures, shared);
                     picked.into_iter().for_each(|name| self.selection = Selection::of(name));
                 });
-            ui.add_space(0.0);
         }
-        egui::CentralPanel::no_frame()
+        egui::CentralPanel::default()
             .frame(egui::Frame::NONE.inner_margin(egui::Margin { left: 6, ..Default::default() }))
             .show(ui, |ui| {
                 let verdict = self.verdict.current().and_then(|verdict| verdict.as_ref().ok());

@@ -85,7 +85,7 @@ impl PageView {
         let size = page.size_px.as_vec2();
         let fitted = match frame.filter(|_| !self.fits_page).map(|frame| frame.on_page()) {
             Some(rect) => {
-                [rect.min.as_vec2() - rect.size.as_vec2() * 1.1, rect.max().as_vec2() + rect.size.as_vec2() * 1.1]
+                [rect.min.as_vec2() - rect.size.as_vec2() * 0.9, rect.max().as_vec2() + rect.size.as_vec2() * 0.9]
                     .map(|corner| corner.clamp(Vec2::ZERO, size))
             }
             None => [Vec2::ZERO, size],

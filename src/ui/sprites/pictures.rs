@@ -272,7 +272,9 @@ fn grid_labels(viewport: &Viewport, rect: Rect, uv_from_across: Affine2, grid_sc
         for value in lines.filter(|line| line % every == 0).map(|line| line as f32 * step) {
             let mut at = visible.min;
             at[axis] = rect.min[axis] + rect.size()[axis] * (value - start) / change;
-            if at[axis] > visible.min[axis] + [30.0, 14.0][axis] {
+            if at[axis] > visible.min[axis] + [30.0, 14.0][axis]
+                && at[axis] < viewport.rect().max[axis] - [18.0, 7.0][axis]
+            {
                 let text = format!("{} {value:.*}", ["u", "v"][component], grid_scale.log10().round() as usize + 1);
                 widgets::tag(
                     &viewport.painter,
@@ -300,7 +302,7 @@ fn badge(ui: &mut Ui, rect: Rect, view: View, state: Match, is_left_out: bool) {
         .into_galley(ui, Some(egui::TextWrapMode::Extend), f32::INFINITY, egui::TextStyle::Body)
         .size()
         .x
-        + 20.0;
+        + if view == View::Alone { 0.0 } else { 20.0 };
     let mut ui = ui.new_child(
         UiBuilder::new()
             .max_rect(rect.with_min_x((rect.center().x - width / 2.0).max(rect.left())))

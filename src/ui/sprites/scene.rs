@@ -77,7 +77,7 @@ impl SceneTab {
             .frame(frame)
             .resizable(false)
             .show_separator_line(false)
-            .exact_size(196.0)
+            .exact_size(204.0)
             .show(ui, |ui| self.remedies(ui, survey));
         let grid = Grid::new(packed.document.entries.len());
         let viewport = self.canvas.show(
@@ -155,7 +155,7 @@ impl SceneTab {
 
     fn remedies(&mut self, ui: &mut Ui, survey: Option<&Survey>) {
         egui::ScrollArea::vertical().id_salt("remedies").auto_shrink(false).show(ui, |ui| {
-            egui::Grid::new("remedies").spacing([4.0, 1.0]).min_col_width(10.0).show(ui, |ui| {
+            egui::Grid::new("remedies").spacing([7.0, 1.0]).min_col_width(10.0).show(ui, |ui| {
                 ui.weak(t!("Remedy"));
                 ui.weak(t!("Calls")).on_hover_text(t!("Draw calls for the whole scene"));
                 ui.weak(t!("Right")).on_hover_text(t!(

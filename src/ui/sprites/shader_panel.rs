@@ -99,9 +99,10 @@ fn controls(ui: &mut Ui, shader: &Shader, programs: &[&Program], tuning: &mut Tu
             );
         });
     }
-    ui.horizontal_wrapped(|ui| {
-        shader.switches.iter().filter(|switch| !switch.is_engines).for_each(|switch| switch_control(ui, switch, tuning))
-    });
+    let own: Vec<&Switch> = shader.switches.iter().filter(|switch| !switch.is_engines).collect();
+    if !own.is_empty() {
+        ui.horizontal_wrapped(|ui| own.into_iter().for_each(|switch| switch_control(ui, switch, tuning)));
+    }
     let params = distinct(programs.iter().flat_map(|program| &program.params), |param| &param.name);
     let (first, rest) = params.split_at(params.len().min(UNFOLDED));
     first.iter().for_each(|param| param_control(ui, param, tuning));
