@@ -9,14 +9,13 @@ use rust_i18n::t;
 use super::hunt::{Difference, Pair};
 use super::sweep::Setting;
 use super::{Cause, Finding, Severity, probes};
-use crate::gpu::compare::compared_px;
 use crate::gpu::shot::{Shot, Subject, Way};
 use crate::gpu::trace::Read;
 use crate::gpu::{Effect, RenderError, Renderer};
 use crate::progress::Progress;
 use crate::shader::{Instruments, Program, Role, Shader, Span};
 use crate::sprite::Wrap;
-use crate::uv::{Frame, RawUv, Rect, Turn};
+use crate::uv::{Frame, RawUv, Turn};
 
 /// Pixels a side whose reads are compared.
 const SAMPLES: u32 = 12;
@@ -97,8 +96,7 @@ impl Doctor<'_> {
     }
 
     fn compare_reads(&self, traced: &Effect, shot: &Shot, is_positional: bool) -> Result<Vec<Charge>, RenderError> {
-        let area = std::cmp::min_by_key(shot.frame_px(), compared_px(shot), Rect::area);
-        let reads = |way| self.renderer.compared_reads(traced, shot, way, area, SAMPLES);
+        let reads = |way| self.renderer.compared_reads(traced, shot, way, SAMPLES);
         let (frame, page_px) = shot.subject.frame(Way::Packed);
         let size = frame.source_px.as_vec2();
         // By site and sampler: the reads whose colour the atlas changed.

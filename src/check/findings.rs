@@ -57,6 +57,10 @@ impl Run<'_> {
                 }
             }
         }
+        // The engine's own read has no line. It only follows from a fault that has one.
+        if findings.iter().any(|finding| finding.location.is_some() && finding.severity == Severity::Error) {
+            findings.retain(|finding| finding.location.is_some());
+        }
         Ok(findings)
     }
 

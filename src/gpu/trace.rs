@@ -3,6 +3,7 @@
 use glam::{UVec2, Vec2, Vec4, uvec2};
 
 use super::GpuError;
+use super::compare::compared_px;
 use super::renderer::{self, Effect, Layer, Renderer};
 use super::shot::{Draw, Nudge, Shot, Way};
 use crate::sprite::Filter;
@@ -53,15 +54,15 @@ impl Renderer {
         self.reads_of(effect, shot.draw(&effect.program, way, UVec2::ZERO, Nudge::default()), area, side)
     }
 
-    /// The same, but with no reads for the pixels that a comparison leaves out.
+    /// The same over the frame, with no reads for the pixels that a comparison leaves out.
     pub fn compared_reads(
         &self,
         effect: &Effect,
         shot: &Shot,
         way: Way,
-        area: Rect,
         side: u32,
     ) -> Result<Vec<(UVec2, Vec<Read>)>, GpuError> {
+        let area = std::cmp::min_by_key(shot.frame_px(), compared_px(shot), Rect::area);
         self.reads_of(effect, shot.draw_to_compare(&effect.program, way, UVec2::ZERO, Nudge::default()), area, side)
     }
 
