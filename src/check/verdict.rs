@@ -108,8 +108,8 @@ impl Run<'_> {
             (self.programs().find_map(|program| program.first_loop), reason)
         } else if !evidence.saw_anything() {
             (None, t!("its output was blank at every setting"))
-        } else if let Some((span, reason)) = self.shader.not_run {
-            (Some(span), t!(reason))
+        } else if let Some((span, reason)) = self.shader.not_run.clone() {
+            (Some(span), reason.into())
         } else if evidence.worst().is_none()
             && let Some(span) = self.idle_line()?
         {

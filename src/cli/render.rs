@@ -9,6 +9,7 @@ use super::inputs::SpriteOptions;
 use super::options::set;
 use super::tuning::{self, TuningOptions};
 use super::{Outcome, terminal};
+use crate::check::Checker;
 use crate::check::pictures::{Runnable, View};
 use crate::disk;
 use crate::gpu::shot::{Pose, Shot};
@@ -104,11 +105,18 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if let Some(reason) = layout.slots[index].err().filter(|_| args.view != View::Alone) {
         terminal::remark(format_args!("note: \"{}\" is drawn from its own texture: {reason}", subject.name));
     }
-    if let Some((_, what)) = shader.not_run {
+    if let Some((_, what)) = &shader.not_run {
         terminal::warning(format_args!("{}: {what}", shader.path().display()));
     }
     let renderer = Renderer::new(&gpu.join().ok().context("the graphics driver failed to start")??);
     let instruments = Instruments { mipmaps: document.sampling.mipmaps, half_precision: args.mediump, trace: false };
+    let checker = Checker {
+        renderer: &renderer,
+        subjects: None,
+        options: document.check_options(),
+        progress: &Default::default(),
+    };
+    let tuning = checker.bind_frame(&shader, &tuning)?;
     let mut runnable = Runnable::new(&renderer, shader.into(), &tuning, instruments)?;
     for input in runnable.passes.iter().flat_map(|pass| &pass.program.inputs).filter(|input| input.is_unfed()) {
         terminal::remark(format_args!(

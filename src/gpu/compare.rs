@@ -5,7 +5,7 @@ use image::RgbaImage;
 
 use super::renderer::{self, Effect, Layer, Renderer};
 use super::shot::{Nudge, Shot, Way};
-use super::{FORMAT, Gpu, GpuError};
+use super::{Gpu, GpuError};
 use crate::uv::Rect;
 
 /// As in `shaders/compare.wgsl`.
@@ -69,28 +69,8 @@ impl Pipelines {
         slot.get_or_init(|| {
             let layout =
                 wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&self.layout)], ..Default::default() };
-            let module = &self.module;
-            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: None,
-                layout: Some(&gpu.device.create_pipeline_layout(&layout)),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    buffers: &[],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(entry),
-                    compilation_options: Default::default(),
-                    targets: &[Some(FORMAT.into())],
-                }),
-                primitive: Default::default(),
-                depth_stencil: None,
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
+            let layout = gpu.device.create_pipeline_layout(&layout);
+            super::cover_pipeline(&gpu.device, &self.module, entry, Some(&layout), renderer::REPLACING)
         })
     }
 }
@@ -215,7 +195,7 @@ impl Renderer {
             let figures = self.gpu.target(sheet.size_px / TILE_PX)?;
             let mut pass = renderer::begin_pass(&mut encoder, &figures);
             pass.set_pipeline(pipelines.get(&self.gpu, layers.len() > 2));
-            pass.set_bind_group(0, &renderer::group(&self.gpu, &pipelines.layout, bound), &[]);
+            pass.set_bind_group(0, &super::bind_group(&self.gpu.device, &pipelines.layout, bound), &[]);
             let first = 3 * u32::from(layers[0].effect.program.blend.weighs_by_alpha());
             pass.draw(first..first + 3, 0..1);
             drop(pass);

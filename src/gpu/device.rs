@@ -103,16 +103,7 @@ impl Gpu {
         usage: wgpu::TextureUsages,
     ) -> Result<wgpu::Texture, GpuError> {
         self.check_size(size_px)?;
-        Ok(self.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width: size_px.x, height: size_px.y, depth_or_array_layers: 1 },
-            mip_level_count,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage,
-            view_formats: &[],
-        }))
+        Ok(self.device.create_texture(&super::textures::descriptor(size_px, mip_level_count, format, usage)))
     }
 
     /// Submits the commands, waits for them, and returns the pixels of a texture with four bytes each.

@@ -158,7 +158,11 @@ impl Renderer {
             step_mode: wgpu::VertexStepMode::Vertex,
             attributes: &attributes,
         };
-        let target = wgpu::ColorTargetState { blend: blends.then(|| blend_state(program.blend)), ..FORMAT.into() };
+        let target = if blends {
+            wgpu::ColorTargetState { blend: Some(blend_state(program.blend)), ..REPLACING }
+        } else {
+            REPLACING
+        };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: Some(&layout),
@@ -212,7 +216,7 @@ impl Renderer {
         let resources = bound.iter().flat_map(|(view, sampler)| {
             [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
         });
-        Ok(group(&self.gpu, &self.texture_layout(textures.len()), resources))
+        Ok(super::bind_group(&self.gpu.device, &self.texture_layout(textures.len()), resources))
     }
 
     fn sprite_group(&self, draw: &Draw) -> Result<wgpu::BindGroup, GpuError> {
@@ -273,7 +277,8 @@ impl Renderer {
         let uniforms = buffer(bytemuck::cast_slice(&uniforms), wgpu::BufferUsages::UNIFORM);
         let block =
             wgpu::BufferBinding { buffer: &uniforms, offset: 0, size: wgpu::BufferSize::new(block_bytes as u64) };
-        let uniforms = group(&self.gpu, &self.uniform_layout, [wgpu::BindingResource::Buffer(block)]);
+        let uniforms =
+            super::bind_group(&self.gpu.device, &self.uniform_layout, [wgpu::BindingResource::Buffer(block)]);
 
         let mut pass = begin_pass(encoder, &target);
         if vertices.is_empty() {
@@ -336,6 +341,13 @@ impl Renderer {
     }
 }
 
+/// Writes the output as it is. Mesa's software driver compiles a shader twice over if it has no blend state at all.
+pub(super) const REPLACING: wgpu::ColorTargetState = wgpu::ColorTargetState {
+    format: FORMAT,
+    blend: Some(wgpu::BlendState::REPLACE),
+    write_mask: wgpu::ColorWrites::ALL,
+};
+
 pub(super) const TEXTURE_BINDING: wgpu::BindingType = wgpu::BindingType::Texture {
     sample_type: wgpu::TextureSampleType::Float { filterable: true },
     view_dimension: wgpu::TextureViewDimension::D2,
@@ -353,16 +365,6 @@ pub(super) fn layout(
         .map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
         .collect();
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-}
-
-pub(super) fn group<'a>(
-    gpu: &Gpu,
-    layout: &wgpu::BindGroupLayout,
-    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
-) -> wgpu::BindGroup {
-    let entries: Vec<_> =
-        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
 /// A pass that starts from transparent black.

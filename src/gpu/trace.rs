@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, Vec4, uvec2};
 
 use super::GpuError;
 use super::compare::compared_px;
-use super::renderer::{self, Effect, Layer, Renderer};
+use super::renderer::{Effect, Layer, Renderer};
 use super::shot::{Draw, Nudge, Shot, Way};
 use crate::sprite::Filter;
 use crate::uv::Rect;
@@ -119,8 +119,11 @@ impl Renderer {
                     mapped_at_creation: false,
                 })
             });
-            let group =
-                renderer::group(&self.gpu, self.trace_layout(), buffers.iter().map(wgpu::Buffer::as_entire_binding));
+            let group = super::bind_group(
+                &self.gpu.device,
+                self.trace_layout(),
+                buffers.iter().map(wgpu::Buffer::as_entire_binding),
+            );
 
             draw.uniforms[8..16].copy_from_slice(bytemuck::cast_slice(&settings));
             let mut encoder = self.encoder();

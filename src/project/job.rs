@@ -97,7 +97,8 @@ impl<Question: Clone + PartialEq + Send + 'static, Answer: Send + 'static> Worke
         is_answered
     }
 
-    fn collect(&mut self) -> bool {
+    /// Takes in any answer, and returns whether there was one.
+    pub fn collect(&mut self) -> bool {
         let Some((question, answer)) = self.answers.try_iter().last() else { return false };
         self.is_busy &= self.asked.as_ref().is_some_and(|(asked, _)| *asked != question);
         self.answered = answer.map(|answer| (question, answer));

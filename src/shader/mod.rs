@@ -76,7 +76,7 @@ pub struct Shader {
     pub techniques: Vec<Technique>,
     pub switches: Vec<Switch>,
     /// Code that the engine would run and we do not, and a sentence about it.
-    pub not_run: Option<(Span, &'static str)>,
+    pub not_run: Option<(Span, String)>,
     includes: Includes,
     engine_defines: Vec<(String, i32)>,
     names: names::Names,

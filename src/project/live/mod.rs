@@ -15,6 +15,7 @@ use super::{Document, Entry, Session, ShaderSource};
 use crate::atlas::static_atlas::Effort;
 use crate::atlas::{AtlasKind, AtlasSettings, Layout};
 use crate::check::pictures::Runnable;
+use crate::check::{self, Checker};
 use crate::gpu::{Gpu, GpuError, RenderError, Renderer};
 use crate::progress::Progress;
 use crate::shader::fix::{self, Patch};
@@ -152,6 +153,9 @@ fn compile(question: &CompileQuestion, device: &mut Device) -> Result<Same<Compi
     let renderer = device.renderer()?;
     let instruments =
         Instruments { mipmaps: options.sampling.mipmaps, half_precision: question.half_precision, trace: false };
+    let as_checked = check::Options { sampling: options.sampling, pass: options.pass };
+    let checker = Checker { renderer: &renderer, subjects: None, options: as_checked, progress: &Progress::default() };
+    let tuning = checker.bind_frame(&shader, &tuning)?;
     let original = Runnable::new(&renderer, shader, &tuning, instruments)?;
     let patched = original.patched(&renderer, &tuning, options);
     Ok(Same::new(Compiled { renderer, source, tuning, original, patched, options }))

@@ -27,6 +27,8 @@ pub struct Question {
     pub tuning: Tuning,
     pub time: f32,
     pub pose: Pose,
+    /// Whether to compare the pictures too. The first frame of a shader does not wait for that.
+    pub compares: bool,
     /// Which picture's reads are traced, if any.
     pub traced: Option<View>,
     /// The pinned pixel, as 0..1 across the picture.
@@ -41,7 +43,7 @@ impl Question {
 
 pub struct Preview {
     /// In the order of [`View::ALL`]. The last is missing if the shader cannot be patched.
-    pub pictures: [Option<(Arc<Texels>, Match)>; 3],
+    pub pictures: [Option<(Arc<Texels>, Option<Match>)>; 3],
     pub lit: Option<LitTexels>,
     /// What the pinned pixel reads, each with its line and the texture's name if that is not the sprite's.
     pub reads: Vec<(Read, Option<Location>, Option<String>)>,
@@ -75,9 +77,12 @@ impl Painter {
         let alone = original.picture(renderer, &shot, Way::Alone)?;
         let in_atlas = |runnable: &Runnable| -> Result<_, RenderError> {
             if !is_packed {
-                return Ok((alone.clone(), Match::Same));
+                return Ok((alone.clone(), Some(Match::Same)));
             }
             let picture = runnable.picture(renderer, &shot, Way::Packed)?;
+            if !question.compares {
+                return Ok((picture, None));
+            }
             let matches = check::survey(
                 renderer,
                 &original.passes,
@@ -85,10 +90,10 @@ impl Painter {
                 &[Shot { subject: comparable, ..shot }],
                 progress,
             )?;
-            Ok((picture, matches[0]))
+            Ok((picture, matches.first().copied()))
         };
         let pictures =
-            [Some((alone.clone(), Match::Same)), Some(in_atlas(original)?), patched.map(in_atlas).transpose()?];
+            [Some((alone.clone(), Some(Match::Same))), Some(in_atlas(original)?), patched.map(in_atlas).transpose()?];
         let mut preview = Preview { pictures, lit: None, reads: Vec::new() };
 
         let Some(view) = question.traced.filter(|_| renderer.gpu.can_trace()) else { return Ok(preview) };

@@ -127,7 +127,7 @@ fn comment_hint(file: &File, name: &Token) -> Option<Hint> {
         let words = comment
             .split_once(keyword)?
             .1
-            .split([' ', ',', ':', '(', ')', '='])
+            .split([' ', ',', ';', ':', '(', ')', '='])
             .filter(|word| !["", "to"].contains(word));
         let numbers: Vec<f32> = words.map_while(|word| Some(constant::number(word)?.scalar()? as f32)).collect();
         (!numbers.is_empty()).then_some(numbers)

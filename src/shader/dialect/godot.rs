@@ -83,7 +83,7 @@ pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
     let mut parsed = Parsed::single(dialect, pass);
     parsed.defines.push(("UVRT_SAMPLES_FIRST".into(), samples_before_fragment(dialect, &code).into()));
     parsed.not_run =
-        function(&code, "light").map(|light| (light[0].span, "`light()` is not supported, and is not run"));
+        function(&code, "light").map(|light| (light[0].span, t!("`light()` is not supported, and is not run").into()));
     Ok(parsed)
 }
 

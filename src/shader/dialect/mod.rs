@@ -162,7 +162,7 @@ pub struct Parsed {
     /// Macros that the engine defines.
     pub defines: Vec<(String, i32)>,
     /// Code that the engine would run and we do not.
-    pub not_run: Option<(Span, &'static str)>,
+    pub not_run: Option<(Span, String)>,
 }
 
 impl Parsed {

@@ -46,16 +46,19 @@ pub fn show(
         return card(ui, &t!("It does not compile"), &finding).then_some(finding);
     }
     // An earlier verdict on the same shader stays in place, dimmed, so that the panel does not jump about.
-    let (_, answer) = worker.latest().filter(|(asked, _)| {
+    let (asked, answer) = worker.latest().filter(|(asked, _)| {
         compiler.compiled.as_ref().is_some_and(|compiled| compiled.source == asked.compiled.source)
     })?;
-    let shown = ui.add_enabled_ui(worker.current().is_some(), |ui| match answer {
-        Ok(verdict) => body(ui, verdict, out),
-        Err(error) => {
-            widgets::status(ui, Icon::Bad, &error.to_string());
-            None
-        }
-    });
+    let shown =
+        ui.add_enabled_ui(worker.current().is_some() && compiler.compiled.as_ref() == Some(&asked.compiled), |ui| {
+            match answer {
+                Ok(verdict) => body(ui, verdict, out),
+                Err(error) => {
+                    widgets::status(ui, Icon::Bad, &error.to_string());
+                    None
+                }
+            }
+        });
     shown.inner
 }
 

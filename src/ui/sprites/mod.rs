@@ -81,6 +81,8 @@ pub struct SpritesWorkspace {
     /// The backdrop as a shader reads it, and the colours that it was made of.
     screen: Option<([egui::Color32; 2], Image)>,
     draw_calls: Option<(Same<Packed>, Option<Same<Compiled>>, usize)>,
+    /// Whether the pictures are of the shader as it is compiled now.
+    has_pictures: bool,
     tab: Tab,
     list: list::List,
     pictures: pictures::Pictures,
@@ -102,6 +104,7 @@ impl SpritesWorkspace {
             subject: None,
             screen: None,
             draw_calls: None,
+            has_pictures: false,
             tab: Tab::default(),
             list: list::List::default(),
             pictures: pictures::Pictures::default(),
@@ -254,7 +257,8 @@ impl SpritesWorkspace {
         egui::CentralPanel::default()
             .frame(egui::Frame::NONE.inner_margin(egui::Margin { left: 6, ..Default::default() }))
             .show(ui, |ui| {
-                let verdict = self.verdict.current().and_then(|verdict| verdict.as_ref().ok());
+                let verdict =
+                    self.verdict.current().filter(|_| self.has_pictures).and_then(|verdict| verdict.as_ref().ok());
                 ui.horizontal(|ui| {
                     let tips = [
                         t!("All sprites in draw order, and what each remedy costs"),
@@ -274,7 +278,13 @@ impl SpritesWorkspace {
                 match self.tab {
                     Tab::Scene => {
                         let survey = self.survey.latest().and_then(|(_, survey)| survey.as_ref().ok());
-                        let picked = self.scene.show(ui, survey, tuning, self.selection.index(), shared);
+                        let picked = self.scene.show(
+                            ui,
+                            survey,
+                            self.has_pictures.then_some(tuning),
+                            self.selection.index(),
+                            shared,
+                        );
                         picked.into_iter().for_each(|name| self.selection = Selection::of(name));
                     }
                     Tab::Source => self.source.show(ui, verdict.map(|verdict| &verdict.report), shared),
@@ -315,7 +325,11 @@ impl SpritesWorkspace {
         else {
             return;
         };
-        let clock = shared.view.clock;
+        // On two cores, everything else would hold up a new shader's first pictures.
+        self.preview.collect();
+        self.has_pictures =
+            self.preview.latest().is_some_and(|(asked, _)| asked.compiled == compiled) || self.subject.is_none();
+        let (clock, compares) = (shared.view.clock, self.has_pictures);
         let time = |seconds: f32| if compiled.uses_time() { seconds } else { 0.0 };
         if let Some((subject, _)) = &self.subject {
             let stretch_px = subject.borders_px.map(|_| subject.alone.size_px() * UVec2::new(3, 2));
@@ -325,7 +339,8 @@ impl SpritesWorkspace {
                 ..document.pose()
             };
             let pin = self.pictures.pin;
-            let traced = (self.page.shows_reads || pin.is_some()).then(|| pin.map_or(View::Raw, |pin| pin.view));
+            let traced =
+                (compares && (self.page.shows_reads || pin.is_some())).then(|| pin.map_or(View::Raw, |pin| pin.view));
             let (compiled, subject, tuning) = (compiled.clone(), subject.clone(), tuning.clone());
             self.preview.ask(preview::Question {
                 compiled,
@@ -333,6 +348,7 @@ impl SpritesWorkspace {
                 tuning,
                 time: time(clock.seconds as f32),
                 pose,
+                compares,
                 traced,
                 pin: pin.map(|pin| pin.across),
             });
@@ -341,6 +357,9 @@ impl SpritesWorkspace {
             self.preview.latest().filter(|(asked, _)| asked.compiled == compiled && !shared.compiler.is_busy())
         {
             shared.compiler.retry();
+        }
+        if !self.has_pictures {
+            return;
         }
         let moment = time(if clock.is_playing { SURVEY_TIME_S } else { clock.seconds as f32 });
         let question = survey::Question {

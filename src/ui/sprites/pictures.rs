@@ -184,9 +184,10 @@ impl Pictures {
             }
             let [from, to] = [Vec2::ZERO, Vec2::ONE].map(|corner| uv_at(&shot, View::Raw, corner).x);
             let range = format!("{:.2}..{:.2}", from.min(to), from.max(to));
-            let sentence = match (left_out, preview.pictures[1].as_ref().map(|(_, state)| *state)) {
+            let sentence = match (left_out, preview.pictures[1].as_ref().and_then(|(_, state)| *state)) {
                 (Some(reason), _) => format!("{name} · {}", list::long_reason(reason)),
                 (None, Some(Match::Differs(_))) => t!("In the atlas, the u of %{name} runs %{range} instead of 0..1, and that breaks this shader", name = name, range = range).into(),
+                (None, None) => t!("In the atlas, the u of %{name} runs %{range} instead of 0..1", name = name, range = range).into(),
                 (None, _) => t!("In the atlas, the u of %{name} runs %{range} instead of 0..1. As things are set, that does no harm", name = name, range = range).into(),
             };
             ui.add(egui::Label::new(RichText::new(sentence).size(14.0)).truncate());
@@ -288,14 +289,15 @@ fn grid_labels(viewport: &Viewport, rect: Rect, uv_from_across: Affine2, grid_sc
     }
 }
 
-fn badge(ui: &mut Ui, rect: Rect, view: View, state: Match, is_left_out: bool) {
+fn badge(ui: &mut Ui, rect: Rect, view: View, state: Option<Match>, is_left_out: bool) {
     let (icon, text) = match state {
+        None => (Icon::Note, t!("Comparing…")),
         _ if view == View::Alone => (Icon::Note, t!("As the editor shows it")),
-        Match::Same if is_left_out => (Icon::Good, t!("Matches: it is not packed")),
-        Match::Same => (Icon::Good, t!("Matches")),
-        Match::Rounding => (Icon::Good, t!("Matches, apart from rounding")),
-        Match::Differs(share) => (Icon::Bad, t!("Broken: %{percent}% differs", percent = (share * 100.0).ceil())),
-        Match::Unfinished => (Icon::Warning, t!("A loop does not finish")),
+        Some(Match::Same) if is_left_out => (Icon::Good, t!("Matches: it is not packed")),
+        Some(Match::Same) => (Icon::Good, t!("Matches")),
+        Some(Match::Rounding) => (Icon::Good, t!("Matches, apart from rounding")),
+        Some(Match::Differs(share)) => (Icon::Bad, t!("Broken: %{percent}% differs", percent = (share * 100.0).ceil())),
+        Some(Match::Unfinished) => (Icon::Warning, t!("A loop does not finish")),
     };
     let words = RichText::new(text).color(icon.color(ui)).size(14.0);
     let width = egui::WidgetText::from(words.clone())

@@ -59,12 +59,12 @@ impl SceneTab {
         }
     }
 
-    /// Returns the name of a sprite that was clicked.
+    /// Without a tuning it keeps its last picture. Returns the name of a sprite that was clicked.
     pub fn show(
         &mut self,
         ui: &mut Ui,
         survey: Option<&Survey>,
-        tuning: &Tuning,
+        tuning: Option<&Tuning>,
         selected: Option<usize>,
         shared: &mut Shared,
     ) -> Option<String> {
@@ -92,16 +92,19 @@ impl SceneTab {
             .as_uvec2();
         let time = if compiled.uses_time() { shared.view.clock.seconds as f32 } else { 0.0 };
         let pose = shared.session.document.pose();
-        self.painter.ask(scene::Question {
-            compiled,
-            packed: packed.clone(),
-            remedy: self.remedy,
-            tuning: tuning.clone(),
-            time,
-            pose,
-            area: viewport.visible(),
-            size_px,
-        });
+        self.painter.collect();
+        if let Some(tuning) = tuning {
+            self.painter.ask(scene::Question {
+                compiled,
+                packed: packed.clone(),
+                remedy: self.remedy,
+                tuning: tuning.clone(),
+                time,
+                pose,
+                area: viewport.visible(),
+                size_px,
+            });
+        }
         let (asked, drawn) = match self.painter.latest()? {
             (asked, Ok(drawn)) => (asked, drawn),
             (_, Err(error)) => {
