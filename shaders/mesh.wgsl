@@ -134,17 +134,6 @@ fn opaque(texel: vec4f) -> vec3f {
     return texel.rgb * select(texel.a, 1.0, has(PREMULTIPLIED)) + GREY * (1.0 - texel.a);
 }
 
-fn uv_overlay(uv: vec2f) -> vec4f {
-    if view.uv_overlay == 1u {
-        return uv_gradient(uv);
-    } else if view.uv_overlay == 2u {
-        return uv_grid(uv);
-    } else if view.uv_overlay == 3u {
-        return uv_checker(uv);
-    }
-    return vec4f(0.0);
-}
-
 // How much of the pixel lies within `width_px` of the triangle's edge, and the triangle's size in pixels.
 fn edge(weights: vec2f, width_px: f32) -> vec2f {
     let three = vec3f(weights, 1.0 - weights.x - weights.y);
@@ -183,7 +172,7 @@ fn paint_model(in: Fragment, @builtin(front_facing) is_front: bool) -> @location
     // Interpolation jitters even a constant. On the border of two texels that would speckle the face.
     let uv = select(in.uv, in.corner_uv, abs(in.uv - in.corner_uv) < 2e-6 * min(abs(in.corner_uv), vec2f(1.0)));
     let texel = look_up(uv);
-    let pattern = uv_overlay(uv);
+    let pattern = uv_pattern(view.uv_overlay, uv);
     let lines = vec4f(0.03, 0.03, 0.05, 1.0) * wire(in.weights) * f32(view.wireframe);
     let has_uv = (in.flags & HAS_UV) != 0;
     if (has_uv && texel.a < surface.cutoff) || (!has(DOUBLE_SIDED) && is_front == ((in.flags & MIRRORED) != 0)) {
@@ -234,7 +223,7 @@ fn paint_texture(in: Backdrop) -> @location(0) vec4f {
     let texel = look_up(in.uv);
     let shown = select(opaque(texel), vec3f(GREY), !has(TEXTURED) || texel.a < surface.cutoff);
     let is_inside = all(in.uv >= vec2f(0.0)) && all(in.uv <= vec2f(1.0));
-    return vec4f(over(uv_overlay(in.uv), vec4f(shown, 1.0)).rgb * select(0.35, 1.0, is_inside), 1.0);
+    return vec4f(over(uv_pattern(view.uv_overlay, in.uv), vec4f(shown, 1.0)).rgb * select(0.35, 1.0, is_inside), 1.0);
 }
 
 // How much of the pixel an arrow from the origin along x covers, grown by `grow_px`.

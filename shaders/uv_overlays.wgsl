@@ -28,3 +28,15 @@ fn uv_checker(uv: vec2f) -> vec4f {
     let tint = vec3f(0.35 + 0.65 * cell / 7.0, 0.9 - 0.3 * (cell.x + cell.y) / 7.0);
     return vec4f(tint * select(1.0, 0.5, (cell.x + cell.y) % 2.0 > 0.5), 1.0);
 }
+
+// 1 gradient, 2 grid, 3 checker.
+fn uv_pattern(number: u32, uv: vec2f) -> vec4f {
+    if number == 1u {
+        return uv_gradient(uv);
+    } else if number == 2u {
+        return uv_grid(uv);
+    } else if number == 3u {
+        return uv_checker(uv);
+    }
+    return vec4f(0.0);
+}

@@ -1,6 +1,6 @@
 //! `uvscope mesh`
 
-mod picture;
+pub(super) mod picture;
 mod report;
 
 use std::path::PathBuf;

@@ -5,6 +5,7 @@
 
 pub mod compare;
 mod device;
+pub mod fence;
 pub mod mesh;
 mod plumbing;
 mod renderer;

@@ -38,6 +38,18 @@ impl Camera {
         self.distance = radius / narrowest_half_angle.sin();
     }
 
+    /// Like [`Self::fit`], but only from this side, so that a flat or long box fills the view.
+    pub fn fit_closely(&mut self, bounds: Bounds, size_px: UVec2) {
+        self.fit(bounds, size_px);
+        let (half, reach) = (bounds.max - bounds.centre(), vec2(aspect(size_px), 1.0) * self.half_height() * 0.94);
+        let needed = |corner: u8| {
+            let signs = Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
+            let seen = self.rotation().inverse() * (half * signs);
+            seen.z + (seen.truncate().abs() / reach).max_element()
+        };
+        self.distance = (0..8).map(needed).fold(self.distance / 4.0, f32::max).min(self.distance);
+    }
+
     /// Turns the model as if it were dragged, with y down. The view's height is half a turn.
     pub fn orbit(&mut self, drag_px: Vec2, size_px: UVec2) {
         let turn = drag_px / size_px.y.max(1) as f32 * TAU / 2.0;

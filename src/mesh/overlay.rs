@@ -1,6 +1,7 @@
 //! What can be painted over a model, the colour that each triangle then gets, and the legend.
 
 use glam::Vec3;
+use rust_i18n::t;
 use serde::{Deserialize, Serialize};
 
 use super::audit::{Audit, Fault};
@@ -64,6 +65,16 @@ impl Overlay {
         })
     }
 
+    /// Its number in the shaders that draw the UV itself, or 0.
+    pub fn pattern(self) -> u32 {
+        match self {
+            Self::Gradient => 1,
+            Self::Grid => 2,
+            Self::Checker => 3,
+            _ => 0,
+        }
+    }
+
     pub fn needs_audit(self) -> bool {
         !matches!(self, Self::None | Self::Gradient | Self::Grid | Self::Checker)
     }
@@ -88,35 +99,41 @@ impl Overlay {
     }
 
     pub fn legend(self, audit: &Audit) -> Vec<LegendEntry> {
+        let px = |density: f32| format!("{density:.1}");
         let mut entries = match (self, self.fault(), &audit.density) {
             (_, Some(fault), _) => {
-                let (count, name) = (audit.count(fault), fault.label());
+                let count = audit.count(fault);
                 vec![
-                    (HIGH, format!("{name}: {count}")),
-                    (NEUTRAL, format!("Other triangles: {}", audit.triangles - count)),
+                    (HIGH, format!("{}: {count}", fault.label()).into()),
+                    (NEUTRAL, t!("Other triangles: %{count}", count = audit.triangles - count)),
                 ]
             }
-            (Self::Islands, ..) => vec![(island_colour(0), format!("A colour for each island: {}", audit.islands))],
+            (Self::Islands, ..) => {
+                vec![(island_colour(0), t!("A colour for each island: %{count}", count = audit.islands))]
+            }
             (Self::AreaStretch, ..) => vec![
-                (LOW, format!("Stretched: 1/{AREA_FACTOR} of its share of texels, or less")),
-                (NEUTRAL, "Even".into()),
-                (HIGH, format!("Squeezed: {AREA_FACTOR} times its share, or more")),
+                (LOW, t!("Stretched: 1/%{factor} of its share of texels, or less", factor = AREA_FACTOR)),
+                (NEUTRAL, t!("Even")),
+                (HIGH, t!("Squeezed: %{factor} times its share, or more", factor = AREA_FACTOR)),
             ],
             (Self::AngleStretch, ..) => {
-                vec![(NEUTRAL, "Angles kept".into()), (HIGH, format!("An angle is off by {ANGLE_DEG}° or more"))]
+                vec![
+                    (NEUTRAL, t!("Angles kept")),
+                    (HIGH, t!("An angle is off by %{angle}° or more", angle = ANGLE_DEG)),
+                ]
             }
             (Self::Density, _, Some(density)) => vec![
-                (LOW, format!("{:.1} px a unit, or less", density.median / DENSITY_FACTOR)),
-                (NEUTRAL, format!("{:.1} px a unit, the median", density.median)),
-                (HIGH, format!("{:.1} px a unit, or more", density.median * DENSITY_FACTOR)),
+                (LOW, t!("%{density} px a unit, or less", density = px(density.median / DENSITY_FACTOR))),
+                (NEUTRAL, t!("%{density} px a unit, the median", density = px(density.median))),
+                (HIGH, t!("%{density} px a unit, or more", density = px(density.median * DENSITY_FACTOR))),
             ],
             _ => Vec::new(),
         };
         let lacks = |fault| self.needs_audit() && self.fault().is_none() && audit.count(fault) > 0;
         if lacks(Fault::MissingUv) || (self != Self::Islands && lacks(Fault::Degenerate)) {
-            entries.push((UNMEASURED, if self == Self::Islands { "No UVs" } else { "No UVs or no area" }.into()));
+            entries.push((UNMEASURED, if self == Self::Islands { t!("No UVs") } else { t!("No UVs or no area") }));
         }
-        entries.into_iter().map(|(colour, label)| LegendEntry { colour, label }).collect()
+        entries.into_iter().map(|(colour, label)| LegendEntry { colour, label: label.into() }).collect()
     }
 }
 

@@ -21,7 +21,7 @@ pub enum MeshFilter {
 }
 
 /// How a texture on an atlas page is read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum AtlasUv {
     /// UVs are scaled into the frame, and those beyond 0..1 run on into the neighbours.
@@ -232,12 +232,17 @@ impl Scene {
         self.laid_out(material).filter_map(hit).collect()
     }
 
-    /// The window that shows the whole texture and every triangle of the material, or of all.
-    pub fn fit_layout(&self, material: Option<usize>, size_px: UVec2) -> UvWindow {
+    /// The corners of the box around the texture and every triangle of the material, or of all.
+    pub fn layout_bounds(&self, material: Option<usize>) -> [Vec2; 2] {
         let corners = self.laid_out(material).flat_map_iter(|(_, uvs)| uvs).map(|uv| (uv, uv));
         let (min, max) = corners.reduce(|| (Vec2::ZERO, Vec2::ONE), |a, b| (a.0.min(b.0), a.1.max(b.1)));
         // One stray UV must not shrink the texture to nothing.
-        let (min, max) = (min.max(Vec2::splat(-16.0)), max.min(Vec2::splat(17.0)));
+        [min.max(Vec2::splat(-16.0)), max.min(Vec2::splat(17.0))]
+    }
+
+    /// The window that shows all of [`Self::layout_bounds`].
+    pub fn fit_layout(&self, material: Option<usize>, size_px: UVec2) -> UvWindow {
+        let [min, max] = self.layout_bounds(material);
         let view_uv = size_px.max(UVec2::ONE).as_vec2() / self.layout_surface(material).texture.size_px().as_vec2();
         let size = view_uv * ((max - min) / view_uv).max_element() * 1.1;
         UvWindow { min: (min + max - size) / 2.0, size }

@@ -9,6 +9,7 @@ mod fence;
 mod files;
 mod menu;
 mod mesh;
+mod solid;
 mod sprites;
 mod status;
 mod theme;

@@ -51,16 +51,16 @@ pub struct Options {
     #[arg(long, value_name = "NAME")]
     material: Option<String>,
     /// Degrees around the model; 0 looks along -Z [default: 30]
-    #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = finite)]
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = finite::<f32>)]
     yaw: Option<f32>,
     /// Degrees above the model [default: 20]
-    #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = finite)]
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = finite::<f32>)]
     pitch: Option<f32>,
     /// Take Z as up, instead of Y
     #[arg(long)]
     z_up: bool,
     /// Move this many times closer
-    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = finite)]
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = finite::<f32>)]
     zoom: f32,
     /// Explain this pixel of the 3D view, counted from the top left
     #[arg(long, value_name = "X,Y", value_parser = pair)]
@@ -69,8 +69,8 @@ pub struct Options {
     raster: RasterSettings,
 }
 
-fn finite(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|value: &f32| value.is_finite()).ok_or("expected a number")
+pub fn finite<N: std::str::FromStr + Copy + Into<f64>>(text: &str) -> Result<N, &'static str> {
+    text.parse().ok().filter(|&value: &N| value.into().is_finite()).ok_or("expected a number")
 }
 
 fn pair(text: &str) -> Result<UVec2, &'static str> {
@@ -81,7 +81,7 @@ fn pair(text: &str) -> Result<UVec2, &'static str> {
     numbers().ok_or("expected two whole numbers")
 }
 
-fn size(text: &str) -> Result<UVec2, String> {
+pub fn size(text: &str) -> Result<UVec2, String> {
     let size = text.parse().map(UVec2::splat).or_else(|_| pair(text))?;
     let is_allowed = size.min_element() >= 1 && size.max_element() <= MAX_SIDE_PX;
     is_allowed.then_some(size).ok_or_else(|| format!("each side must be from 1 to the limit of {MAX_SIDE_PX} px"))

@@ -155,7 +155,7 @@ impl fmt::Display for Report<'_> {
         for fault in Fault::ALL {
             let first =
                 audit.triangles_with(fault).next().map(|triangle| format!(" (first: {})", self.place(triangle)));
-            row(f, fault.label(), format_args!("{}{}", audit.count(fault), first.unwrap_or_default()))?;
+            row(f, &fault.label(), format_args!("{}{}", audit.count(fault), first.unwrap_or_default()))?;
         }
         if let (Some(area), Some(angle), Some(density)) = (audit.area_stretch, audit.angle_stretch, &audit.density) {
             writeln!(f)?;

@@ -7,7 +7,6 @@ use wgpu::util::DeviceExt;
 
 use super::{Subject, Viewpoint};
 use crate::gpu::{Gpu, GpuError, Textures};
-use crate::mesh::overlay::Overlay;
 use crate::mesh::{Alpha, AtlasUv, Camera, MeshFilter, Surface, UvWindow};
 use crate::sprite::Wrap;
 use crate::uv::Frame;
@@ -38,12 +37,7 @@ impl ViewUniform {
             ambient: scene.ambient_light(),
             window_min: window.min,
             window_size: window.size,
-            uv_overlay: match marks.overlay {
-                Overlay::Gradient => 1,
-                Overlay::Grid => 2,
-                Overlay::Checker => 3,
-                _ => 0,
-            },
+            uv_overlay: marks.overlay.pattern(),
             wireframe: marks.wireframe.into(),
             flips_v: scene.flips_v().into(),
             normalized: (scene.look.atlas_uv == AtlasUv::Normalized).into(),

@@ -9,6 +9,7 @@ mod overlap;
 
 use glam::{DVec2, DVec3, Vec2};
 use rayon::prelude::*;
+use rust_i18n::t;
 
 pub use self::measures::{ASSUMED_TEXTURE_PX, Density, HistogramBin, Measure, Stretch};
 use super::Scene;
@@ -32,14 +33,15 @@ pub enum Fault {
 impl Fault {
     pub const ALL: [Self; 5] = [Self::MissingUv, Self::OutOfRange, Self::Flipped, Self::Overlapping, Self::Degenerate];
 
-    pub fn label(self) -> &'static str {
+    pub fn label(self) -> String {
         match self {
-            Self::MissingUv => "Missing UVs",
-            Self::OutOfRange => "Out of range",
-            Self::Flipped => "Flipped",
-            Self::Overlapping => "Overlapping",
-            Self::Degenerate => "Degenerate",
+            Self::MissingUv => t!("Missing UVs"),
+            Self::OutOfRange => t!("Out of range"),
+            Self::Flipped => t!("Flipped"),
+            Self::Overlapping => t!("Overlapping"),
+            Self::Degenerate => t!("Degenerate"),
         }
+        .into()
     }
 }
 

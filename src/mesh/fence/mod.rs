@@ -4,6 +4,7 @@
 //! so that the fence seen from above is the plan.
 
 mod csv;
+mod panels;
 mod preset;
 
 use std::fmt::Write;
@@ -13,8 +14,9 @@ use glam::{Affine2, DVec3, UVec2, Vec2, dvec3, vec2};
 use serde::{Deserialize, Serialize};
 
 pub use self::csv::read_path;
+pub use self::panels::{MAX_PANELS, Panel};
 pub use self::preset::Preset;
-use super::{Alpha, Format, Image, Map, Material, Model, Part, UvSet};
+use super::{Alpha, Bounds, Format, Image, Map, Material, Model, Part, UvSet};
 use crate::sprite::{Texels, Wrap};
 
 pub const MAX_POINTS: usize = 100_000;
@@ -68,8 +70,12 @@ pub struct Fence {
     pub length: f64,
     /// The middle of the path. [`Self::model`] is relative to it, so that map coordinates survive `f32`.
     pub centre: DVec3,
+    /// Around the wall, relative to its centre.
+    pub bounds: Bounds,
+    /// Whether it ends where it starts.
+    pub is_loop: bool,
+    pub speed: f64,
     height: f64,
-    speed: f64,
     rounds_repeat: bool,
 }
 
@@ -111,8 +117,13 @@ impl Fence {
             segments,
             length,
             centre: (min + max) / 2.0,
-            height,
+            bounds: Bounds {
+                min: ((min - max) / 2.0).as_vec3(),
+                max: ((max - min) / 2.0 + DVec3::Y * height).as_vec3(),
+            },
+            is_loop,
             speed,
+            height,
             rounds_repeat: is_loop && settings.round_repeat,
         })
     }

@@ -3,6 +3,8 @@
 //! Each stage is a worker whose question names everything that its answer depends on. So nothing
 //! is invalidated by hand, and a stale answer can be told from a current one.
 
+pub mod fence;
+pub mod mesh;
 pub mod preview;
 pub mod scene;
 pub mod survey;

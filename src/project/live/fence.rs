@@ -1,0 +1,192 @@
+//! The fence's picture, for the window and the command line alike.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::Device;
+use crate::atlas::{Layout, LeftOut, PageKind};
+use crate::check::pictures::Runnable;
+use crate::gpu::fence::{FenceRenderer, Sight};
+use crate::gpu::shot::{Pose, Shot, Subject, Way};
+use crate::gpu::{Effect, RenderError, Renderer};
+use crate::mesh::fence::{Fence, MAX_PANELS};
+use crate::mesh::overlay::Overlay;
+use crate::mesh::{AtlasUv, Camera};
+use crate::project::job::Same;
+use crate::project::solids::{ARROW_EFFECT, ARROW_SPRITE, FenceSetup};
+use crate::project::{Document, ShaderEntry, ShaderSource, sample};
+use crate::shader::{File, Instruments, Role, Shader, Tuning, fix};
+use crate::sprite::{Sampling, Texels};
+
+/// The sprite that is repeated.
+pub struct Arrow {
+    pub subject: Subject,
+    pub left_out: Option<LeftOut>,
+}
+
+impl Arrow {
+    /// `layout` must be of this document.
+    pub fn new(setup: &FenceSetup, document: &Document, layout: &Layout) -> Self {
+        let Some(index) = setup.arrow_in(document) else {
+            let layout = Layout { slots: vec![Err(LeftOut::NotPackable)], ..Layout::default() };
+            let sprite = sample::sprite(ARROW_SPRITE).expect("it is bundled");
+            return Self { subject: Subject::new(sprite, &layout, 0, document.span), left_out: None };
+        };
+        let mut subject = document.subject(layout, index);
+        let refused =
+            subject.packed.take_if(|(page, _)| setup.mipmaps && matches!(page.kind, PageKind::Dynamic { .. }));
+        Self { subject, left_out: layout.slots[index].err().or(refused.map(|_| LeftOut::Mipmaps)) }
+    }
+}
+
+/// The shader, and all that its compiled code depends on.
+#[derive(Clone, PartialEq)]
+pub struct Recipe {
+    pub shader: ShaderEntry,
+    /// Unsaved text that stands in for a file.
+    pub draft: Option<(PathBuf, Arc<[u8]>)>,
+    pub disk_revision: u64,
+    takes_gradients: bool,
+    atlas_uv: AtlasUv,
+    sampling: Sampling,
+}
+
+impl Recipe {
+    pub fn new(setup: &FenceSetup, shader: ShaderEntry, document: &Document) -> Self {
+        Self {
+            takes_gradients: setup.gradients && shader.source == ShaderSource::Bundled(ARROW_EFFECT.into()),
+            shader,
+            draft: None,
+            disk_revision: 0,
+            atlas_uv: setup.atlas_uv,
+            sampling: Sampling { mipmaps: setup.mipmaps, ..document.sampling },
+        }
+    }
+
+    fn load(&self) -> Result<Shader, RenderError> {
+        let file = |(path, bytes)| File { path, bytes, is_engine: false };
+        if !self.takes_gradients {
+            return Ok(self.shader.source.load(self.draft.clone().map(file).as_slice())?);
+        }
+        let cured =
+            file(("fence_gradients.frag".into(), include_bytes!("../../../shaders/fence_gradients.frag")[..].into()));
+        Ok(Shader::load(&cured.path.clone(), &[cured])?)
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Question {
+    pub fence: Same<Fence>,
+    pub arrow: Same<Arrow>,
+    pub recipe: Recipe,
+    pub camera: Camera,
+    pub size_px: UVec2,
+    pub time_s: f64,
+    pub fog: bool,
+    pub overlay: Overlay,
+    /// Draw it from the arrow's own texture too.
+    pub wants_reference: bool,
+}
+
+impl Question {
+    /// At time 0, with nothing over it.
+    pub fn new(fence: Same<Fence>, arrow: Same<Arrow>, recipe: Recipe, camera: Camera, size_px: UVec2) -> Self {
+        let (time_s, fog, overlay, wants_reference) = Default::default();
+        Self { fence, arrow, recipe, camera, size_px, time_s, fog, overlay, wants_reference }
+    }
+}
+
+pub struct FencePicture {
+    pub picture: Arc<Texels>,
+    pub reference: Option<Arc<Texels>>,
+    pub uses_time: bool,
+    /// Whether the shader has `repeat` and `speed`, which the fence then sets.
+    pub scrolls: bool,
+    /// There were more than [`MAX_PANELS`] in view.
+    pub is_partial: bool,
+}
+
+/// What stays the same while time runs and the camera moves.
+struct Stage {
+    original: Runnable,
+    /// Ready to blend: as written, and normalized once that has been wanted.
+    passes: Vec<Effect>,
+    patched: Option<Result<Vec<Effect>, RenderError>>,
+}
+
+fn blending(renderer: &Renderer, runnable: &Runnable) -> Result<Vec<Effect>, RenderError> {
+    runnable.passes.iter().map(|pass| renderer.effect(&runnable.shader, pass.program.clone(), true)).collect()
+}
+
+impl Stage {
+    fn new(renderer: &Renderer, recipe: &Recipe) -> Result<Self, RenderError> {
+        let instruments = Instruments { mipmaps: recipe.sampling.mipmaps, ..Instruments::default() };
+        let original = Runnable::new(renderer, recipe.load()?.into(), &recipe.shader.tuning, instruments)?;
+        Ok(Self { passes: blending(renderer, &original)?, original, patched: None })
+    }
+}
+
+#[derive(Default)]
+pub struct Painter {
+    device: Device,
+    fence: Option<FenceRenderer>,
+    stage: Option<(Recipe, Result<Stage, RenderError>)>,
+}
+
+impl Painter {
+    pub fn paint(&mut self, question: &Question) -> Result<FencePicture, RenderError> {
+        let Question { fence, arrow, recipe, .. } = question;
+        let renderer = self.device.renderer()?;
+        if !self.fence.as_ref().is_some_and(|fence| Arc::ptr_eq(&fence.renderer, &renderer)) {
+            let plain = ShaderSource::Bundled("plain".into()).load(&[])?;
+            let plain = renderer.effects(&plain, &Tuning::default(), Instruments::default())?.remove(0);
+            (self.fence, self.stage) = (Some(FenceRenderer::new(renderer.clone(), plain)?), None);
+        }
+        // Values need no compiling.
+        let mut key = recipe.clone();
+        (key.shader.tuning.values, key.shader.tuning.textures) = Default::default();
+        self.stage.take_if(|(made_of, _)| *made_of != key);
+        let (_, stage) = self.stage.get_or_insert_with(|| (key, Stage::new(&renderer, recipe)));
+        let stage = stage.as_mut().map_err(|error| error.clone())?;
+
+        let programs = || stage.original.passes.iter().map(|pass| &pass.program);
+        let has = |name: &str| programs().flat_map(|program| &program.params).any(|param| param.name == name);
+        let (scrolls, mut tuning) = (has("repeat") && has("speed"), recipe.shader.tuning.clone());
+        if scrolls {
+            let values = [("repeat", fence.repeat(arrow.subject.alone.size_px())), ("speed", fence.speed)];
+            tuning.values.extend(values.map(|(name, value)| (name.into(), vec![value as f32])));
+        }
+        let time = if scrolls { fence.wrapped_time_s(question.time_s) } else { question.time_s as f32 };
+        let pose = Pose { sampling: recipe.sampling, ..Pose::default() };
+        let shot = Shot { subject: &arrow.subject, tuning: &tuning, time, pose };
+        if programs().any(|program| program.first_loop.is_some()) {
+            // An endless loop is found on a few pixels.
+            let pose = Pose { zoom: 4.0 / shot.canvas_px().max_element() as f32, ..pose };
+            stage.original.picture(&renderer, &Shot { pose, ..shot }, Way::Packed)?;
+        }
+        let uses_time = programs().flat_map(|program| &program.inputs).any(|input| input.role == Role::Time);
+        let passes = if recipe.atlas_uv == AtlasUv::Normalized && arrow.subject.packed.is_some() {
+            let options = fix::Options { pass: fix::Pass::Uniform, sampling: recipe.sampling };
+            let patch = || blending(&renderer, &stage.original.patched(&renderer, &tuning, options)?.1);
+            stage.patched.get_or_insert_with(patch).as_ref().map_err(Clone::clone)?
+        } else {
+            &stage.passes
+        };
+
+        let &Question { camera, size_px, overlay, fog, .. } = question;
+        let panels = fence.panels(&camera, size_px);
+        let nearest = &panels[panels.len().saturating_sub(MAX_PANELS)..];
+        let sight = Sight { panels: nearest, bounds: fence.bounds, camera, size_px, overlay, fog };
+        let painter = self.fence.as_ref().expect("just made");
+        let draw = |passes: &[Effect], way| painter.render(&sight, passes, &shot, way).map(Texels::new);
+        Ok(FencePicture {
+            picture: draw(passes, Way::Packed)?,
+            reference: question.wants_reference.then(|| draw(&stage.passes, Way::Alone)).transpose()?,
+            uses_time,
+            scrolls,
+            is_partial: nearest.len() < panels.len(),
+        })
+    }
+}

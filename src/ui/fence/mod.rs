@@ -1,0 +1,241 @@
+//! The Fence workspace: the wall in 3D, its path from above, its UV layout, and the classic mistakes.
+
+mod plan;
+mod settings;
+
+use std::sync::Arc;
+
+use egui::{Align, Align2, Layout, Panel, Rect, Ui};
+use rust_i18n::t;
+
+use super::app::{Outbox, Shared};
+use super::bridge::Picture;
+use super::command::Command;
+use super::files::Purpose;
+use super::solid::{self, GAP_PT, LayoutView, Orbit};
+use super::theme;
+use super::view::Overlay;
+use super::widgets::{self, Icon};
+use crate::gpu::RenderError;
+use crate::mesh::fence::{Fence, FenceError, MAX_PANELS};
+use crate::mesh::overlay::Marks;
+use crate::mesh::{Look, Scene, Skin};
+use crate::project::job::{Same, Superseded, Task, Wake, Worker};
+use crate::project::live::Packed;
+use crate::project::live::fence::{Arrow, FencePicture, Painter, Question, Recipe};
+use crate::project::live::mesh::Dressed;
+use crate::project::solids::FenceSetup;
+use crate::project::{Document, Edit};
+
+/// All that follows from the setup and the sprites.
+#[derive(Clone)]
+struct Built {
+    fence: Same<Fence>,
+    arrow: Same<Arrow>,
+    layout: Dressed,
+}
+
+type Blueprint = (Same<FenceSetup>, Same<Packed>);
+
+fn build((setup, packed): &Blueprint) -> Result<Built, FenceError> {
+    let (fence, arrow) = (Fence::new(&setup.path)?, Arrow::new(setup, &packed.document, &packed.layout));
+    let scene = Scene::new(Arc::new(fence.model(&arrow.subject.alone, 0.0)), &Look::default(), &Skin::default());
+    Ok(Built { fence: Same::new(fence), arrow: Same::new(arrow), layout: Dressed::new(scene, None) })
+}
+
+pub struct FenceWorkspace {
+    builder: Worker<Blueprint, Result<Built, FenceError>>,
+    painter: Worker<Question, Result<FencePicture, RenderError>>,
+    export: Option<Task<String>>,
+    orbit: Orbit,
+    plan: plan::Plan,
+    layout: LayoutView,
+}
+
+impl FenceWorkspace {
+    pub fn new(wake: &Wake) -> Self {
+        let mut painter = Painter::default();
+        Self {
+            builder: Worker::new(wake, Superseded::Finish, |blueprint, _| build(blueprint)),
+            painter: Worker::new(wake, Superseded::Finish, move |question, _| painter.paint(question)),
+            export: None,
+            orbit: Orbit::default(),
+            plan: plan::Plan::default(),
+            layout: LayoutView::new(wake),
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        let is_drawing = self.painter.progress().is_some() || self.layout.is_busy();
+        self.builder.progress().is_some() || self.export.is_some() || is_drawing && self.built().is_some()
+    }
+
+    pub fn run(&mut self, command: Command, document: &Document, out: &mut Outbox) {
+        match command {
+            Command::Fit => self.fit(),
+            Command::Remove => {
+                let mut setup = FenceSetup::clone(&document.fence);
+                self.plan.remove_selected(&mut setup.path.points);
+                out.edit(Edit::SetFence(setup));
+            }
+            _ => {}
+        }
+    }
+
+    fn fit(&mut self) {
+        self.orbit.fit();
+        self.plan.fit();
+        self.layout.canvas.fit();
+    }
+
+    fn built(&self) -> Option<&Built> {
+        self.builder.latest()?.1.as_ref().ok()
+    }
+
+    fn drawn(&self) -> Option<&FencePicture> {
+        self.painter.latest()?.1.as_ref().ok()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, mut shared: Shared) {
+        let saved = &shared.session.document.fence;
+        if let Some(packed) = shared.packer.packed() {
+            self.builder.ask((Same(saved.clone()), packed.clone()));
+        }
+        if self.plan.follow(saved) {
+            self.fit();
+        }
+        if let Some(text) = self.export.as_ref().and_then(Task::poll) {
+            self.export = None;
+            shared.out.file =
+                text.map(|text| Purpose::Write { name: "fence.obj".into(), bytes: text.into_bytes().into() });
+        }
+        let (mut setup, built) = (FenceSetup::clone(saved), self.built().cloned());
+        let (width, height) = (ui.available_width(), ui.available_height());
+        let side =
+            Panel::right("fence").default_size((width * 0.235).clamp(300.0, 400.0)).size_range(270.0..=width * 0.4);
+        side.show(ui, |ui| {
+            egui::ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| settings::show(ui, &mut setup, built.as_ref(), self.drawn(), &mut shared));
+        });
+        let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(GAP_PT);
+        let below = Panel::bottom("fence path").resizable(true).frame(frame).default_size(height * 0.38);
+        below.size_range(120.0..=(height - 150.0).max(120.0)).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                self.plan.toolbar(ui, &mut setup.path, shared.out);
+                let export = ui.add_enabled(built.is_some(), egui::Button::new(t!("Export OBJ…")));
+                let is_asked = export.on_hover_text(t!("Save the wall as an OBJ file, with Y up")).clicked();
+                if let Some(fence) = built.as_ref().filter(|_| is_asked).map(|built| built.fence.clone()) {
+                    self.export = Some(Task::spawn(&shared.session.wake, "", move |_| fence.to_obj()));
+                }
+            });
+            let room = ui.available_rect_before_wrap();
+            ui.advance_cursor_after_rect(room);
+            let (left, right) = room.split_left_right_at_fraction(0.5);
+            let hint = t!("Drag a point to move it or the line to add one. Shift-click extends, right-click removes");
+            let rect = solid::titled(ui, left.with_max_x(left.right() - GAP_PT), &t!("Top view"), &hint);
+            self.plan.show(ui, rect, &mut setup.path);
+            let rect =
+                solid::titled(ui, right, &t!("UV layout"), &t!("Each segment over the arrows that it reads at time 0"));
+            if let Some(built) = &built {
+                let marks = Marks { overlay: solid::pattern(shared.view.overlay), ..Marks::default() };
+                self.layout.show(ui, rect, &built.layout, (None, marks), shared.out);
+            }
+        });
+        egui::CentralPanel::default().frame(frame).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    solid::view_controls(ui, &mut shared);
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                        built.iter().for_each(|built| _ = ui.add(egui::Label::new(summary(built)).truncate()));
+                    });
+                });
+            });
+            let rect = ui.available_rect_before_wrap();
+            match (&built, self.builder.latest()) {
+                (Some(built), _) => self.wall(ui, rect, built, &mut shared),
+                (_, Some((_, Err(error)))) => {
+                    widgets::placeholder(ui, rect, &t!("There is no fence: %{cause}", cause = error))
+                }
+                _ => {}
+            }
+        });
+        if setup != **saved {
+            shared.out.edit(Edit::SetFence(setup));
+        }
+    }
+
+    fn wall(&mut self, ui: &mut Ui, rect: Rect, built: &Built, shared: &mut Shared) {
+        let (session, clock) = (shared.session, shared.view.clock);
+        let (document, setup) = (&session.document, &session.document.fence);
+        let view = self.orbit.show(ui, rect, &t!("Fence view"), built.fence.bounds);
+        let mut recipe = Recipe::new(setup, setup.shader_in(document), document);
+        recipe.draft =
+            session.drafts.get(&recipe.shader.source).map(|draft| draft.file()).map(|file| (file.path, file.bytes));
+        recipe.disk_revision = session.disk_revision;
+        // Each answer wakes the window, so a picture that ignores time must not be asked for again as time runs.
+        let is_still = self.painter.latest().is_some_and(|(asked, drawn)| {
+            asked.recipe == recipe
+                && !drawn.as_ref().is_ok_and(|drawn| drawn.uses_time && !(drawn.scrolls && setup.path.speed == 0.0))
+        });
+        self.painter.ask(Question {
+            time_s: if is_still { 0.0 } else { clock.seconds },
+            fog: setup.fog,
+            overlay: solid::pattern(shared.view.overlay),
+            wants_reference: shared.view.overlay == Overlay::Difference,
+            ..Question::new(built.fence.clone(), built.arrow.clone(), recipe, view.camera, view.size_px)
+        });
+        let drawn = match self.painter.latest() {
+            Some((_, Ok(drawn))) => drawn,
+            Some((_, Err(error))) => {
+                widgets::status(
+                    &mut ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(12.0))),
+                    Icon::Bad,
+                    &error.to_string(),
+                );
+                return;
+            }
+            None => return widgets::placeholder(ui, rect, &t!("Compiling…")),
+        };
+        let overlay = if drawn.reference.is_some() { Overlay::Difference } else { Overlay::None };
+        view.paint(
+            ui,
+            Picture { overlay, reference: drawn.reference.clone(), ..Picture::new(&drawn.picture) },
+            "fence",
+            shared.out,
+        );
+        let fence = &built.fence;
+        if let Some(start) = view.screen_from_world((fence.segments[0].ends[0] - fence.centre).as_vec3()) {
+            widgets::marker(&view.painter, start, theme::CURSOR);
+            widgets::tag(&view.painter, start + egui::vec2(0.0, 8.0), Align2::CENTER_TOP, t!("Start"), theme::CURSOR);
+        }
+        let note = match drawn {
+            FencePicture { is_partial: true, .. } => {
+                t!("Only the nearest %{count} pieces of the wall are drawn", count = MAX_PANELS).into()
+            }
+            FencePicture { reference: Some(_), .. } => {
+                t!("Bright where it differs from the arrow on its own texture").into()
+            }
+            _ => solid::orbit_hint(),
+        };
+        widgets::tag(
+            &view.painter,
+            rect.left_bottom() + egui::vec2(4.0, -4.0),
+            Align2::LEFT_BOTTOM,
+            note,
+            egui::Color32::LIGHT_GRAY,
+        );
+    }
+}
+
+fn summary(Built { fence, arrow, .. }: &Built) -> String {
+    let [length, repeat] =
+        [fence.length, fence.repeat(arrow.subject.alone.size_px())].map(|value| format!("{value:.2}"));
+    t!(
+        "Length %{length} · repeat %{repeat} · %{count} triangles",
+        length = length,
+        repeat = repeat,
+        count = 2 * fence.segments.len()
+    )
+    .into()
+}

@@ -1,0 +1,276 @@
+//! What the Fence and Mesh workspaces share: the orbit control, the UV layout view and a few controls.
+
+use std::sync::Arc;
+
+use egui::{Align2, Painter, PointerButton, Pos2, Rect, Response, Sense, Ui, WidgetInfo, accesskit::Role};
+use glam::{UVec2, Vec2, Vec3, vec2};
+use rust_i18n::t;
+
+use super::app::{Outbox, Shared};
+use super::bridge::Picture;
+use super::canvas::{Canvas, Viewport};
+use super::command::Command;
+use super::widgets::{self, Icon};
+use super::{theme, view};
+use crate::atlas::LeftOut;
+use crate::gpu::GpuError;
+use crate::gpu::mesh::Viewpoint;
+use crate::mesh::audit::Audit;
+use crate::mesh::overlay::{Marks, Overlay};
+use crate::mesh::{AtlasUv, Bounds, Camera, UvWindow};
+use crate::project::job::{Same, Superseded, Wake, Worker};
+use crate::project::live::mesh::{self, Dressed, Question};
+use crate::project::{Document, Edit};
+use crate::sprite::Texels;
+
+/// The room above each view for its title.
+const TITLE_PT: f32 = 22.0;
+pub const GAP_PT: f32 = 6.0;
+
+/// A camera that the pointer turns, pans and zooms. Until then, and after a double click, it fits its content.
+#[derive(Default)]
+pub struct Orbit {
+    pub camera: Camera,
+    is_moved: bool,
+}
+
+/// One frame of an orbit control.
+pub struct OrbitView {
+    pub response: Response,
+    pub painter: Painter,
+    pub camera: Camera,
+    pub size_px: UVec2,
+}
+
+impl Orbit {
+    pub fn fit(&mut self) {
+        self.is_moved = false;
+    }
+
+    /// One orbit may be shown in several rectangles of one size.
+    pub fn show(&mut self, ui: &mut Ui, rect: Rect, name: &str, bounds: Bounds) -> OrbitView {
+        let response = ui.interact(rect, ui.scope_id().with(name), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name));
+        let (size_px, px) = (size_px(ui, rect), |points: egui::Vec2| vec2(points.x, points.y) * ui.pixels_per_point());
+        if !self.is_moved {
+            self.camera.fit_closely(bounds, size_px);
+        }
+        let before = self.camera;
+        if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+            self.camera.orbit(px(response.drag_delta()), size_px);
+        } else if response.dragged() {
+            self.camera.pan(px(response.drag_delta()), size_px);
+        }
+        let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
+        if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
+            self.camera.zoom(factor, px(pointer - rect.min), size_px);
+        }
+        self.is_moved = (self.is_moved || self.camera != before) && !response.double_clicked();
+        if self.camera != before || response.double_clicked() {
+            ui.request_repaint();
+        }
+        let painter = ui.painter_at(rect);
+        painter.rect_filled(rect, 4.0, theme::palette(ui).well);
+        OrbitView { response, painter, camera: self.camera, size_px }
+    }
+}
+
+impl OrbitView {
+    /// Draws a picture of the view. One from before a resize keeps its aspect.
+    pub fn paint(&self, ui: &Ui, picture: Picture, name: &str, out: &mut Outbox) {
+        let (rect, size) = (self.response.rect, picture.texels.size_px().as_vec2());
+        view::picture_menu(&self.response, &picture.texels, name, out);
+        let shown = egui::vec2(rect.height() * size.x / size.y, rect.height());
+        picture.paint(ui, rect, Rect::from_center_size(rect.center(), shown));
+    }
+
+    pub fn screen_from_world(&self, point: Vec3) -> Option<Pos2> {
+        let across = self.camera.pixel_from_world(point, self.size_px)? / self.size_px.as_vec2();
+        Some(self.response.rect.lerp_inside(egui::vec2(across.x, across.y)))
+    }
+
+    pub fn clicked_pixel(&self) -> Option<UVec2> {
+        let (rect, pointer) = (self.response.rect, self.response.interact_pointer_pos()?);
+        let across = (pointer - rect.min) / rect.size();
+        self.response.clicked().then(|| (vec2(across.x, across.y) * self.size_px.as_vec2()).as_uvec2())
+    }
+}
+
+pub fn orbit_hint() -> String {
+    t!("Drag to turn, Shift-drag to pan, scroll to zoom, double-click to fit").into()
+}
+
+fn size_px(ui: &Ui, rect: Rect) -> UVec2 {
+    (vec2(rect.width(), rect.height()) * ui.pixels_per_point()).round().max(Vec2::ONE).as_uvec2()
+}
+
+pub type MeshPainter = Worker<Question, Result<Arc<Texels>, GpuError>>;
+
+pub fn mesh_painter(wake: &Wake) -> MeshPainter {
+    let mut painter = mesh::Painter::default();
+    Worker::new(wake, Superseded::Finish, move |question, _| painter.paint(question))
+}
+
+/// The triangles in UV space, over the texture. Its content is in texels from the image's top left.
+pub struct LayoutView {
+    pub canvas: Canvas,
+    painter: MeshPainter,
+}
+
+impl LayoutView {
+    pub fn new(wake: &Wake) -> Self {
+        Self { canvas: Canvas::default(), painter: mesh_painter(wake) }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.painter.progress().is_some()
+    }
+
+    /// Returns the view, and the texture's size.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        dressed: &Dressed,
+        (audit, marks): (Option<Same<Audit>>, Marks),
+        out: &mut Outbox,
+    ) -> (Viewport, Vec2) {
+        let Dressed { scene, material, layout_bounds: [min, max], .. } = dressed.clone();
+        let surface = scene.layout_surface(material);
+        let texture_px = if surface.is_textured { surface.texture.size_px().as_vec2() } else { Vec2::splat(256.0) };
+        let margin = ((max - min) * texture_px).min_element() * 0.06;
+        let fitted = [min * texture_px - margin, max * texture_px + margin];
+        let viewport = self.canvas.show(ui, rect, &t!("UV layout view"), fitted);
+        let [min, max] = viewport.visible().map(|corner| corner / texture_px);
+        let viewpoint = Viewpoint::Layout { window: UvWindow { min, size: max - min }, material };
+        let flips_v = scene.flips_v();
+        self.painter.ask(Question { scene, audit, marks, viewpoint, size_px: size_px(ui, rect) });
+        match self.painter.latest() {
+            Some((Question { viewpoint: Viewpoint::Layout { window, .. }, .. }, Ok(picture))) => {
+                Picture::new(picture).paint(
+                    ui,
+                    rect,
+                    viewport.screen_rect(window.min * texture_px, window.size * texture_px),
+                );
+                view::picture_menu(&viewport.response, picture, "uv-layout", out);
+            }
+            Some((_, Err(error))) => widgets::placeholder(ui, rect, &error.to_string()),
+            _ => {}
+        }
+        viewport.texel_grid(texture_px);
+        let origin = viewport.screen_from_content(vec2(0.0, if flips_v { texture_px.y } else { 0.0 }));
+        let (reach, down) = (62.0 / ui.pixels_per_point(), if flips_v { -1.0 } else { 1.0 });
+        for (x, y, label) in [(reach, 0.0, "u"), (0.0, reach * down, "v"), (18.0, -14.0 * down, "(0, 0)")] {
+            widgets::tag(&viewport.painter, origin + egui::vec2(x, y), Align2::CENTER_CENTER, label, theme::CURSOR);
+        }
+        if let Some(uv) = viewport.hovered().map(|point| point / texture_px) {
+            let text = format!("u {:.3}  v {:.3}", uv.x, if flips_v { 1.0 - uv.y } else { uv.y });
+            widgets::tag(
+                &viewport.painter,
+                rect.right_bottom() - egui::vec2(4.0, 4.0),
+                Align2::RIGHT_BOTTOM,
+                text,
+                theme::CURSOR,
+            );
+        }
+        (viewport, texture_px)
+    }
+}
+
+/// Writes a title and a remark along the top of a cell, and returns the rest of it.
+pub fn titled(ui: &mut Ui, cell: Rect, title: &str, remark: &str) -> Rect {
+    let (top, rest) = cell.split_top_bottom_at_y((cell.top() + TITLE_PT).min(cell.bottom()));
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    let mut row = ui.new_child(egui::UiBuilder::new().id_salt(title).max_rect(top).layout(layout));
+    row.strong(title);
+    row.add(egui::Label::new(egui::RichText::new(remark).weak()).truncate());
+    rest
+}
+
+/// The overlay that all workspaces share, as the 3D shaders know it.
+pub fn pattern(overlay: view::Overlay) -> Overlay {
+    match overlay {
+        view::Overlay::Gradient => Overlay::Gradient,
+        view::Overlay::Grid => Overlay::Grid,
+        view::Overlay::Checker => Overlay::Checker,
+        view::Overlay::None | view::Overlay::Difference => Overlay::None,
+    }
+}
+
+pub fn view_controls(ui: &mut Ui, shared: &mut Shared) {
+    Command::Fit.button(ui, &mut shared.out.commands);
+    widgets::choice(ui, &t!("Overlay"), &Command::NextOverlay.tooltip(ui), &mut shared.view.overlay);
+}
+
+/// A weak line that wraps.
+pub fn remark(ui: &mut Ui, text: &str) {
+    ui.add(egui::Label::new(egui::RichText::new(text).weak().size(12.0)).wrap());
+}
+
+/// A mistake beside its cure, each as its name and its tooltip.
+pub fn either(ui: &mut Ui, is_cured: &mut bool, mistake: [&str; 2], cure: [&str; 2]) {
+    ui.horizontal_wrapped(|ui| {
+        for (value, [name, tooltip]) in [(false, mistake), (true, cure)] {
+            ui.radio_value(is_cured, value, name).on_hover_text(tooltip);
+        }
+    });
+}
+
+/// Raw against normalized, and the Packable toggle of the sprite at `index`.
+pub fn atlas_controls(
+    ui: &mut Ui,
+    uv: &mut AtlasUv,
+    index: Option<usize>,
+    left_out: Option<LeftOut>,
+    shared: &mut Shared,
+) {
+    let mut is_normalized = *uv == AtlasUv::Normalized;
+    either(
+        ui,
+        &mut is_normalized,
+        [&t!("Raw UV"), &t!("Read the page as the engine would")],
+        [&t!("Normalized"), &t!("Wrap inside the frame, and only then go to the page")],
+    );
+    *uv = if is_normalized { AtlasUv::Normalized } else { AtlasUv::Raw };
+    if let Some(index) = index {
+        let mut packable = shared.session.document.entries[index].packable;
+        if widgets::check(ui, &t!("Packable"), &t!("Let the atlas take this sprite"), &mut packable) {
+            shared.out.edit(Edit::SetPackable(vec![index], packable));
+        }
+    }
+    if let Some(reason) = left_out {
+        widgets::status(ui, Icon::Note, &t!("Not packed: %{reason}", reason = reason));
+    }
+}
+
+/// A drop-down list of some other choices, and then every sprite. Returns the other's index, or the sprite's name.
+pub fn sprite_list(
+    ui: &mut Ui,
+    [name, tooltip]: [&str; 2],
+    shown: &str,
+    others: &[&str],
+    document: &Document,
+) -> Option<Result<String, usize>> {
+    let list = egui::ComboBox::from_id_salt(name).selected_text(shown).width(150.0).height(420.0).truncate();
+    let list = list.show_ui(ui, |ui| {
+        let (mut chosen, count) = (None, others.len() + document.entries.len());
+        egui::ScrollArea::vertical().max_height(400.0).show_rows(
+            ui,
+            ui.spacing().interact_size.y,
+            count,
+            |ui, rows| {
+                for row in rows {
+                    let sprite = row.checked_sub(others.len()).map(|index| &document.entries[index].sprite.name);
+                    let title = sprite.map_or_else(|| others[row], String::as_str);
+                    if ui.selectable_label(title == shown, title).clicked() {
+                        chosen = Some(sprite.cloned().ok_or(row));
+                    }
+                }
+            },
+        );
+        chosen
+    });
+    list.response.widget_info(|| WidgetInfo::labeled(Role::ComboBox, true, name));
+    list.response.on_hover_text(tooltip);
+    list.inner.flatten()
+}
