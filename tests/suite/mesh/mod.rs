@@ -4,10 +4,12 @@ mod audit;
 mod command;
 mod corpus;
 mod fence;
+mod fence_picture;
 mod gltf;
 mod gpu;
 mod obj;
 mod raster;
+mod window;
 
 use std::fmt::Write;
 use std::path::Path;
