@@ -9,10 +9,10 @@ use glam::UVec2;
 use super::mesh::picture::{finite, size};
 use super::{Outcome, terminal, tuning};
 use crate::disk::{self, FileError};
+use crate::mesh::AtlasUv;
 use crate::mesh::fence::{self, Fence, FenceError, FenceSettings, Preset};
-use crate::mesh::{AtlasUv, Camera};
 use crate::project::job::Same;
-use crate::project::live::fence::{Arrow, Painter, Question, Recipe};
+use crate::project::live::fence::{Arrow, Painter, Question, Recipe, Tiling};
 use crate::project::solids::FenceSetup;
 use crate::project::{Origin, sample};
 use crate::shader::param::Image;
@@ -70,10 +70,10 @@ struct Picture {
     /// Its size in pixels: one number, or width and height
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     size: UVec2,
-    /// Degrees around the fence; 0 looks along the plan's y [default: 30]
+    /// Degrees around the fence; 0 looks along the plan's y [default: 14]
     #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = finite::<f32>)]
     yaw: Option<f32>,
-    /// Degrees above the fence [default: 20]
+    /// Degrees above the fence [default: 28]
     #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = finite::<f32>)]
     pitch: Option<f32>,
     /// Fade what is far away
@@ -113,13 +113,16 @@ impl Picture {
             terminal::remark(format_args!("note: the arrow is drawn from its own texture: {reason}"));
         }
         let shader = self.shader.as_deref().map(|name| tuning::shader_entry(name, &document)).transpose()?;
-        let mut camera = Camera::default();
+        let mut camera = fence::first_camera();
         camera.yaw_rad = self.yaw.map_or(camera.yaw_rad, f32::to_radians);
         camera.pitch_rad = self.pitch.map_or(camera.pitch_rad, f32::to_radians);
         camera.fit_closely(fence.bounds, self.size);
         let recipe = Recipe::new(&setup, shader.unwrap_or_else(|| setup.shader_in(&document)), &document);
         let question = Question::new(Same::new(fence), Same::new(arrow), recipe, camera, self.size);
         let drawn = Painter::default().paint(&Question { time_s: self.time, fog: self.fog, ..question })?;
+        if drawn.tiling == Tiling::None {
+            terminal::warning("too many arrows for a shader without `repeat` and `speed`, so one spans the path");
+        }
         if drawn.is_partial {
             terminal::warning(format_args!("only the nearest {} pieces of the wall are drawn", fence::MAX_PANELS));
         }

@@ -18,9 +18,10 @@ use crate::uv::Rect;
 
 const SKY: Vec4 = vec4(0.075, 0.085, 0.11, 1.0);
 
-/// What shows where the arrow is transparent. An opaque wall keeps the far side's arrows out of the near side's.
+/// What shows where the arrow is transparent. An opaque wall keeps the far side's arrows out of the near side's,
+/// and a light one shows the dark line that `fract` draws.
 static BOARD: LazyLock<Subject> = LazyLock::new(|| {
-    let sprite = Sprite::new("", RgbaImage::from_pixel(1, 1, Rgba([52, 72, 104, 255])));
+    let sprite = Sprite::new("", RgbaImage::from_pixel(1, 1, Rgba([206, 222, 240, 255])));
     let layout = crate::atlas::Layout { slots: vec![Err(crate::atlas::LeftOut::AtlasOff)], ..Default::default() };
     Subject::new(&sprite, &layout, 0, Default::default())
 });

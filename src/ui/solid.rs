@@ -43,6 +43,10 @@ pub struct OrbitView {
 }
 
 impl Orbit {
+    pub fn new(camera: Camera) -> Self {
+        Self { camera, is_moved: false }
+    }
+
     pub fn fit(&mut self) {
         self.is_moved = false;
     }
@@ -61,7 +65,7 @@ impl Orbit {
         } else if response.dragged() {
             self.camera.pan(px(response.drag_delta()), size_px);
         }
-        let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
+        let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 500.0).exp());
         if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
             self.camera.zoom(factor, px(pointer - rect.min), size_px);
         }
@@ -94,10 +98,6 @@ impl OrbitView {
         let across = (pointer - rect.min) / rect.size();
         self.response.clicked().then(|| (vec2(across.x, across.y) * self.size_px.as_vec2()).as_uvec2())
     }
-}
-
-pub fn orbit_hint() -> String {
-    t!("Drag to turn, Shift-drag to pan, scroll to zoom, double-click to fit").into()
 }
 
 fn size_px(ui: &Ui, rect: Rect) -> UVec2 {

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use self::csv::read_path;
 pub use self::panels::{MAX_PANELS, Panel};
 pub use self::preset::Preset;
-use super::{Alpha, Bounds, Format, Image, Map, Material, Model, Part, UvSet};
+use super::{Alpha, Bounds, Camera, Format, Image, Map, Material, Model, Part, UvSet};
 use crate::sprite::{Texels, Wrap};
 
 pub const MAX_POINTS: usize = 100_000;
@@ -79,6 +79,11 @@ pub struct Fence {
     rounds_repeat: bool,
 }
 
+/// From higher up than a model is seen, so that a loop's near side does not hide its far side.
+pub fn first_camera() -> Camera {
+    Camera { yaw_rad: 14f32.to_radians(), pitch_rad: 28f32.to_radians(), ..Camera::default() }
+}
+
 /// The two triangles of a segment, as indices of [`Fence::corners`]. Their front is on the path's right.
 const QUAD: [[u32; 3]; 2] = [[0, 1, 2], [0, 2, 3]];
 
@@ -139,6 +144,22 @@ impl Fence {
     /// After a week, the steps of an `f32` time are a sixteenth of a second.
     pub fn wrapped_time_s(&self, time_s: f64) -> f32 {
         if self.speed.is_normal() { time_s.rem_euclid(self.speed.abs().recip()) as f32 } else { 0.0 }
+    }
+
+    /// The same wall cut between its arrows, with u from 0 to 1 on each: for a shader that does not repeat and
+    /// scroll by itself. Nothing if that takes more cuts than a path may have points.
+    pub fn cut_into_arrows(&self, arrow_px: UVec2, time_s: f64) -> Option<Self> {
+        let (repeat, phase) = (self.repeat(arrow_px), f64::from(self.wrapped_time_s(time_s)) * self.speed);
+        let cuts = repeat * self.segments.iter().map(|segment| segment.u[1] - segment.u[0]).sum::<f64>();
+        let cut = |&Segment { ends: [from, to], u }: &Segment| {
+            let [start, end] = u.map(|u| u * repeat + phase);
+            (start.floor() as i64..end.ceil() as i64).map(move |arrow| {
+                let kept = [start.max(arrow as f64), end.min(arrow as f64 + 1.0)];
+                let place = |at: f64| if at == end { to } else { from + (to - from) * (at - start) / (end - start) };
+                Segment { ends: kept.map(place), u: kept.map(|at| at - arrow as f64) }
+            })
+        };
+        (cuts <= MAX_POINTS as f64).then(|| Self { segments: self.segments.iter().flat_map(cut).collect(), ..*self })
     }
 
     /// Each corner's position and UV, with v down.

@@ -63,7 +63,7 @@ impl Fence {
             (camera.eye().as_dvec3() + self.centre, camera.clip_from_world(size_px).as_dmat4());
         let radians_per_px = f64::from(camera.vertical_fov_rad) / f64::from(size_px.y.max(1));
         let spans = self.joined(eye, SHORTEST_PX * radians_per_px);
-        let most_parts = (MAX_PANELS / spans.len()).clamp(1, 64);
+        let most_parts = (MAX_PANELS / spans.len().max(1)).clamp(1, 64);
         let mut panels = Vec::new();
         for Segment { ends: [from, to], u } in spans {
             let along = to - from;

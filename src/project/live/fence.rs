@@ -98,12 +98,22 @@ impl Question {
     }
 }
 
+/// What repeats and scrolls the arrow.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tiling {
+    /// The shader has `repeat` and `speed`, which the fence sets.
+    InShader,
+    /// The wall is cut between the arrows.
+    Cut,
+    /// There are too many arrows for that, so one spans the path.
+    None,
+}
+
 pub struct FencePicture {
     pub picture: Arc<Texels>,
     pub reference: Option<Arc<Texels>>,
     pub uses_time: bool,
-    /// Whether the shader has `repeat` and `speed`, which the fence then sets.
-    pub scrolls: bool,
+    pub tiling: Tiling,
     /// There were more than [`MAX_PANELS`] in view.
     pub is_partial: bool,
 }
@@ -166,7 +176,7 @@ impl Painter {
             let pose = Pose { zoom: 4.0 / shot.canvas_px().max_element() as f32, ..pose };
             stage.original.picture(&renderer, &Shot { pose, ..shot }, Way::Packed)?;
         }
-        let uses_time = programs().flat_map(|program| &program.inputs).any(|input| input.role == Role::Time);
+        let reads_time = programs().flat_map(|program| &program.inputs).any(|input| input.role == Role::Time);
         let passes = if recipe.atlas_uv == AtlasUv::Normalized && arrow.subject.packed.is_some() {
             let options = fix::Options { pass: fix::Pass::Uniform, sampling: recipe.sampling };
             let patch = || blending(&renderer, &stage.original.patched(&renderer, &tuning, options)?.1);
@@ -176,7 +186,8 @@ impl Painter {
         };
 
         let &Question { camera, size_px, overlay, fog, .. } = question;
-        let panels = fence.panels(&camera, size_px);
+        let cut = (!scrolls).then(|| fence.cut_into_arrows(arrow.subject.alone.size_px(), question.time_s)).flatten();
+        let panels = cut.as_ref().unwrap_or(fence).panels(&camera, size_px);
         let nearest = &panels[panels.len().saturating_sub(MAX_PANELS)..];
         let sight = Sight { panels: nearest, bounds: fence.bounds, camera, size_px, overlay, fog };
         let painter = self.fence.as_ref().expect("just made");
@@ -184,8 +195,12 @@ impl Painter {
         Ok(FencePicture {
             picture: draw(passes, Way::Packed)?,
             reference: question.wants_reference.then(|| draw(&stage.passes, Way::Alone)).transpose()?,
-            uses_time,
-            scrolls,
+            uses_time: fence.speed != 0.0 || reads_time && !scrolls,
+            tiling: match cut {
+                Some(_) => Tiling::Cut,
+                None if scrolls => Tiling::InShader,
+                None => Tiling::None,
+            },
             is_partial: nearest.len() < panels.len(),
         })
     }

@@ -17,7 +17,7 @@ use super::theme;
 use super::view::Overlay;
 use super::widgets::{self, Icon};
 use crate::gpu::RenderError;
-use crate::mesh::fence::{Fence, FenceError, MAX_PANELS};
+use crate::mesh::fence::{self, Fence, FenceError, MAX_PANELS};
 use crate::mesh::overlay::Marks;
 use crate::mesh::{Look, Scene, Skin};
 use crate::project::job::{Same, Superseded, Task, Wake, Worker};
@@ -59,7 +59,7 @@ impl FenceWorkspace {
             builder: Worker::new(wake, Superseded::Finish, |blueprint, _| build(blueprint)),
             painter: Worker::new(wake, Superseded::Finish, move |question, _| painter.paint(question)),
             export: None,
-            orbit: Orbit::default(),
+            orbit: Orbit::new(fence::first_camera()),
             plan: plan::Plan::default(),
             layout: LayoutView::new(wake),
         }
@@ -132,11 +132,15 @@ impl FenceWorkspace {
             let room = ui.available_rect_before_wrap();
             ui.advance_cursor_after_rect(room);
             let (left, right) = room.split_left_right_at_fraction(0.5);
-            let hint = t!("Drag a point to move it or the line to add one. Shift-click extends, right-click removes");
+            let hint = t!("Drag a point or the line. Shift-click extends, right-click removes");
             let rect = solid::titled(ui, left.with_max_x(left.right() - GAP_PT), &t!("Top view"), &hint);
             self.plan.show(ui, rect, &mut setup.path);
-            let rect =
-                solid::titled(ui, right, &t!("UV layout"), &t!("Each segment over the arrows that it reads at time 0"));
+            let rect = solid::titled(
+                ui,
+                right,
+                &t!("UV layout"),
+                &t!("Each segment over the arrows that it reads: u × repeat"),
+            );
             if let Some(built) = &built {
                 let marks = Marks { overlay: solid::pattern(shared.view.overlay), ..Marks::default() };
                 self.layout.show(ui, rect, &built.layout, (None, marks), shared.out);
@@ -175,8 +179,7 @@ impl FenceWorkspace {
         recipe.disk_revision = session.disk_revision;
         // Each answer wakes the window, so a picture that ignores time must not be asked for again as time runs.
         let is_still = self.painter.latest().is_some_and(|(asked, drawn)| {
-            asked.recipe == recipe
-                && !drawn.as_ref().is_ok_and(|drawn| drawn.uses_time && !(drawn.scrolls && setup.path.speed == 0.0))
+            asked.recipe == recipe && asked.fence == built.fence && !drawn.as_ref().is_ok_and(|drawn| drawn.uses_time)
         });
         self.painter.ask(Question {
             time_s: if is_still { 0.0 } else { clock.seconds },
@@ -211,12 +214,12 @@ impl FenceWorkspace {
         }
         let note = match drawn {
             FencePicture { is_partial: true, .. } => {
-                t!("Only the nearest %{count} pieces of the wall are drawn", count = MAX_PANELS).into()
+                t!("Only the nearest %{count} pieces of the wall are drawn", count = MAX_PANELS)
             }
             FencePicture { reference: Some(_), .. } => {
-                t!("Bright where it differs from the arrow on its own texture").into()
+                t!("Bright where it differs from the arrow on its own texture")
             }
-            _ => solid::orbit_hint(),
+            _ => t!("Drag to turn, Shift-drag to pan, scroll to zoom, double-click to fit"),
         };
         widgets::tag(
             &view.painter,

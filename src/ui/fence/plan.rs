@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use clap::ValueEnum;
-use egui::{Align2, Pos2, Rect, Sense, Stroke, Ui, WidgetInfo, accesskit::Role};
+use egui::{Align2, CursorIcon, PointerButton, Pos2, Rect, Stroke, Ui};
 use glam::{DVec2, DVec3, Vec2, dvec2};
 use rust_i18n::t;
 
@@ -46,16 +46,17 @@ struct Map {
     middle: DVec2,
     /// Canvas units for each of the path's, with y turned over.
     scale: DVec2,
+    undone_pan: egui::Vec2,
 }
 
 impl Map {
     fn screen(&self, point: DVec3) -> Pos2 {
-        self.viewport.screen_from_content(((point.truncate() - self.middle) * self.scale).as_vec2())
+        self.viewport.screen_from_content(((point.truncate() - self.middle) * self.scale).as_vec2()) - self.undone_pan
     }
 
     /// Rounded to about a point on the screen.
     fn path(&self, at: Pos2, elevation: f64) -> DVec3 {
-        let exact = self.viewport.content_from_screen(at).as_dvec2() / self.scale + self.middle;
+        let exact = self.viewport.content_from_screen(at + self.undone_pan).as_dvec2() / self.scale + self.middle;
         let steps = 10f64.powf(self.points_per_unit().log10().ceil());
         ((exact * steps).round() / steps).extend(elevation)
     }
@@ -152,59 +153,63 @@ impl Plan {
         });
         let scale = HALF_SIZE / half.max_element();
         let fitted = (half * scale).as_vec2();
-        let map = Map {
-            viewport: self.canvas.show(ui, rect, &t!("Path view"), [-fitted, fitted]),
-            middle,
-            scale: dvec2(scale, -scale),
-        };
+        let unpanned = self.canvas;
+        let viewport = self.canvas.show(ui, rect, &t!("Path view"), [-fitted, fitted]);
+        let mut map = Map { viewport, middle, scale: dvec2(scale, -scale), undone_pan: egui::Vec2::ZERO };
+        let response = map.viewport.response.clone();
+        if response.dragged_by(PointerButton::Primary) {
+            map.undone_pan = response.drag_delta();
+        }
+        if let Some(origin) = ui.input(|input| input.pointer.press_origin().filter(|_| input.pointer.any_pressed())) {
+            self.held = grip_at(&map, path, origin).filter(|_| response.is_pointer_button_down_on());
+        }
+        // The canvas takes every drag for a pan, which is undone while a point is held.
+        match self.held {
+            Some(_) if response.dragged_by(PointerButton::Primary) => self.canvas = unpanned,
+            _ => map.undone_pan = egui::Vec2::ZERO,
+        }
         let grip = self.edit(ui, &map, path);
         grid(ui, &map);
         self.paint(ui, &map, path, grip);
     }
 
     /// Returns what the pointer is on.
-    fn edit(&mut self, ui: &mut Ui, map: &Map, path: &mut FenceSettings) -> Option<Grip> {
-        let (canvas, pointer) = (&map.viewport.response, ui.pointer_latest_pos()?);
-        if canvas.clicked() && ui.input(|input| input.modifiers.shift) {
-            let (end, elevation) = (path.points.len(), path.points.last().map_or(0.0, |last| last.z));
-            self.insert(&mut path.points, end, map.path(pointer, elevation));
-        } else if canvas.clicked() {
-            self.selected = None;
-        }
-        let is_free = canvas.contains_pointer() && !canvas.dragged();
-        let grip = self.held.take().or_else(|| grip_at(map, path, pointer).filter(|_| is_free))?;
-        // It lies on top of the canvas, which would otherwise take the drag for a pan.
-        let area = Rect::from_center_size(pointer, egui::Vec2::splat(2.0 * REACH_PT));
-        let handle = ui.interact(area, ui.scope_id().with("path handle"), Sense::click_and_drag());
-        handle.widget_info(|| WidgetInfo::labeled(Role::Button, true, t!("Path point")));
-        ui.set_cursor_icon(if matches!(grip, Grip::Point(_)) {
-            egui::CursorIcon::Grab
-        } else {
-            egui::CursorIcon::Copy
-        });
-        let (points, mut grip) = (&mut path.points, grip);
+    fn edit(&mut self, ui: &Ui, map: &Map, path: &mut FenceSettings) -> Option<Grip> {
+        let response = &map.viewport.response;
+        self.held.take_if(|_| !response.is_pointer_button_down_on() && !response.dragged());
+        let pointer = response.interact_pointer_pos().or(response.hover_pos())?;
+        let mut grip = self.held.or_else(|| grip_at(map, path, pointer).filter(|_| !response.dragged()));
+        let (points, is_dragged) = (&mut path.points, response.dragged_by(PointerButton::Primary));
         match grip {
-            Grip::Point(at) | Grip::Line(at, _) if at >= points.len() => return None,
-            Grip::Line(at, share) if handle.drag_started() || handle.clicked() => {
+            Some(Grip::Point(at) | Grip::Line(at, _)) if at >= points.len() => return None,
+            Some(Grip::Line(at, share)) if is_dragged || response.clicked() => {
                 let between = points[at].lerp(points[(at + 1) % points.len()], share.into());
                 self.insert(points, at + 1, between);
-                grip = Grip::Point(at + 1);
+                grip = Some(Grip::Point(at + 1));
+                self.held = self.held.and(grip);
             }
-            Grip::Point(at) if handle.secondary_clicked() => {
+            Some(Grip::Point(at)) if response.secondary_clicked() => {
                 self.selected = Some(at);
                 self.remove_selected(points);
                 return None;
             }
-            Grip::Point(at) if handle.dragged() => {
-                let moved = map.path(pointer, points[at].z);
-                self.has_edited |= std::mem::replace(&mut points[at], moved) != moved;
-                self.selected = Some(at);
+            Some(Grip::Point(at)) if response.clicked() => self.selected = Some(at),
+            None if response.clicked() && ui.input(|input| input.modifiers.shift) => {
+                let (end, elevation) = (points.len(), points.last().map_or(0.0, |last| last.z));
+                self.insert(points, end, map.path(pointer, elevation));
             }
-            Grip::Point(at) if handle.clicked() => self.selected = Some(at),
+            None if response.clicked() => self.selected = None,
             _ => {}
         }
-        self.held = (handle.is_pointer_button_down_on() || handle.dragged()).then_some(grip);
-        Some(grip)
+        if let Some(Grip::Point(at)) = grip.filter(|_| is_dragged)
+            && let Some(point) = points.get_mut(at)
+        {
+            let moved = map.path(pointer, point.z);
+            self.has_edited |= std::mem::replace(point, moved) != moved;
+            self.selected = Some(at);
+        }
+        ui.set_cursor_icon(if matches!(grip?, Grip::Point(_)) { CursorIcon::Grab } else { CursorIcon::Copy });
+        grip
     }
 
     fn paint(&self, ui: &Ui, map: &Map, path: &FenceSettings, grip: Option<Grip>) {

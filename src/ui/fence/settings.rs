@@ -4,7 +4,7 @@ use egui::Ui;
 use rust_i18n::t;
 
 use super::Built;
-use crate::project::live::fence::FencePicture;
+use crate::project::live::fence::{FencePicture, Tiling};
 use crate::project::solids::{ARROW_EFFECT, ARROW_SPRITE, FenceSetup};
 use crate::project::{Edit, ShaderSource};
 use crate::shader::bundled;
@@ -27,9 +27,18 @@ pub fn show(
     section(ui, "look", &t!("Wall"), true, |ui| {
         widgets::form(ui, "wall", |ui| look(ui, setup, &source, shared));
         shared.view.clock.controls(ui);
-        if drawn.is_some_and(|drawn| !drawn.scrolls) {
-            let note = t!("This shader has no `repeat` and `speed`, so one picture spans the whole path");
-            widgets::status(ui, Icon::Note, &note);
+        match drawn.map(|drawn| drawn.tiling) {
+            Some(Tiling::Cut) => {
+                remark(ui, &t!("This shader has no `repeat` and `speed`, so the wall is cut between the arrows"))
+            }
+            Some(Tiling::None) => {
+                _ = widgets::status(
+                    ui,
+                    Icon::Warning,
+                    &t!("Too many arrows for a shader without `repeat` and `speed`, so one spans the path"),
+                )
+            }
+            _ => {}
         }
     });
     if !is_arrow && source == document.shader().source {

@@ -71,7 +71,9 @@ fn histogram(ui: &mut Ui, density: &Density) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 70.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, t!("Texel density histogram")));
     ui.painter().rect_filled(rect, 4.0, theme::palette(ui).well);
-    let (plot, bins) = (rect.shrink(4.0), &density.histogram);
+    let bins = &density.histogram;
+    // An even density is one bar, which should not fill the plot.
+    let plot = rect.shrink2(vec2(if bins.len() == 1 { rect.width() * 0.45 } else { 4.0 }, 4.0));
     let (width, tallest) =
         (plot.width() / bins.len() as f32, bins.iter().map(|bin| bin.surface_share).fold(1e-6, f32::max));
     for (at, bin) in bins.iter().enumerate().filter(|(_, bin)| bin.triangles > 0) {

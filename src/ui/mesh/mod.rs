@@ -129,14 +129,16 @@ impl MeshWorkspace {
             Panel::right("mesh").default_size((width * 0.19).clamp(255.0, 350.0)).size_range(240.0..=width * 0.36);
         right.show(ui, |ui| {
             let Some(dressed) = &dressed else { return };
+            // Below the settings, so that they stay where they are when something is picked.
+            if let Some(found) = self.picked() {
+                let frame = egui::Frame::NONE.inner_margin(egui::Margin::symmetric(0, 6));
+                let below = Panel::bottom("picked").resizable(false).frame(frame);
+                if below.show(ui, |ui| picked::show(ui, &dressed.scene, audit.as_deref(), found)).inner {
+                    self.pick = None;
+                }
+            }
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 ui.add_space(4.0);
-                if let Some(found) = self.picked() {
-                    if picked::show(ui, &dressed.scene, audit.as_deref(), found) {
-                        self.pick = None;
-                    }
-                    ui.separator();
-                }
                 settings::show(ui, &mut setup, dressed, &mut shared);
             });
         });

@@ -59,9 +59,6 @@ pub fn show(ui: &mut Ui, setup: &mut MeshSetup, dressed: &Dressed, shared: &mut 
         ];
         for (is_on, name, tip) in modes {
             setup.compares |= check(ui, &name, &tip, is_on) && *is_on;
-            if *is_on {
-                remark(ui, &tip);
-            }
         }
     });
     ui.separator();

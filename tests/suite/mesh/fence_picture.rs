@@ -7,7 +7,7 @@ use uvscope::mesh::fence::{Fence, FenceSettings, Preset};
 use uvscope::project::job::Same;
 use uvscope::project::live::fence::{Arrow, Painter, Question, Recipe};
 use uvscope::project::solids::FenceSetup;
-use uvscope::project::{Origin, sample};
+use uvscope::project::{Origin, ShaderSource, sample};
 use uvscope::sprite::Sprite;
 
 use super::*;
@@ -39,6 +39,7 @@ impl Stand {
             Sprite::new("ramp", RgbaImage::from_fn(128, 64, |x, y| Rgba([2 * x as u8 + 1, 255, 4 * y as u8 + 2, 255])));
         let mut document = sample::document();
         document.add([(Origin::of(&ramp, None), ramp)]);
+        document.open_shader(ShaderSource::Bundled("plain".into()));
         document.atlas.dynamic.enabled = self.is_packed;
         let (setup, mut camera) = (&self.setup, Camera { yaw_rad: 0.7, ..Camera::default() });
         let (fence, arrow) =
@@ -83,6 +84,13 @@ fn arrows_keep_their_aspect_and_move_along_the_path_as_smoothly_after_a_week() {
     assert!(stand.at(7.0 * 86_400.0 + 0.51).image == later.image);
     stand.setup.path.speed = 0.5;
     assert!(stand.at(0.4).is_even(0.2));
+}
+
+#[test]
+fn a_shader_that_does_not_scroll_gets_one_arrow_at_a_time() {
+    let mut stand = Stand { is_packed: true, ..Stand::new() };
+    (stand.setup.shader, stand.setup.atlas_uv) = (Some("plain".into()), AtlasUv::Raw);
+    assert!(stand.at(0.255).is_even(-0.255));
 }
 
 #[test]
