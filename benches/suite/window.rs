@@ -1,7 +1,8 @@
 //! The window: the cost of a frame and of an edit at scale, a shader's way to the screen, and the start.
 
+use std::io::Read;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use egui_kittest::Harness;
@@ -111,7 +112,10 @@ fn starting() {
     }
     let start = |kind| {
         best_ms(5, || {
-            assert!(Command::new(std::env::current_exe().unwrap()).env(CHILD, kind).output().unwrap().status.success())
+            let mut child =
+                Command::new(std::env::current_exe().unwrap()).env(CHILD, kind).stdout(Stdio::piped()).spawn().unwrap();
+            child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+            Ending(child)
         })
     };
     let empty = start("empty");
@@ -119,15 +123,25 @@ fn starting() {
     row("Start until all three pictures are drawn", start("pictures"), "an empty eframe window", empty);
 }
 
+/// Ends the process once it has been timed.
+struct Ending(Child);
+
+impl Drop for Ending {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
 pub const CHILD: &str = "UVSCOPE_BENCH_WINDOW";
 
-/// Opens a window, and ends the process on the frame after the one that had what is waited for.
+/// Opens a window, and prints a line on the frame after the one that had what is waited for.
 pub fn child(kind: String) {
     struct Timed(Option<App>, String, bool);
     impl eframe::App for Timed {
         fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
             if self.2 {
-                std::process::exit(0);
+                println!("shown");
             }
             self.0.iter_mut().for_each(|app| app.ui(ui, frame));
             self.2 = self.1 != "pictures" || self.0.as_ref().is_some_and(|app| app.shown_shader().is_some());

@@ -59,6 +59,12 @@ impl Runnable {
         Ok(Self { passes: renderer.effects(&shader, tuning, instruments)?, shader })
     }
 
+    /// The same passes, each blending its output with the target as its file says.
+    pub fn blending(&self, renderer: &Renderer) -> Result<Self, RenderError> {
+        let passes = self.passes.iter().map(|pass| renderer.effect(&self.shader, pass.program.clone(), true));
+        Ok(Self { passes: passes.collect::<Result<_, _>>()?, shader: self.shader.clone() })
+    }
+
     /// The patch and the shader that it gives. Where there is a choice, the first that draws the probes rightly.
     pub fn patched(
         &self,

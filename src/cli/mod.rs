@@ -12,8 +12,6 @@ mod terminal;
 mod tuning;
 mod unpack;
 
-use std::process::ExitCode;
-
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// How a command that ran to its end came out. One that did not returns an error, which is status 2.
@@ -64,7 +62,8 @@ enum Command {
     },
 }
 
-pub fn main() -> ExitCode {
+/// Returns the exit status, with all output flushed.
+pub fn main() -> i32 {
     let Cli { paths, command } = Cli::parse();
     let outcome = match command {
         None => crate::ui::run(paths).map(|()| Outcome::Fine),
@@ -81,8 +80,8 @@ pub fn main() -> ExitCode {
             terminal::output(script).map(|()| Outcome::Fine)
         }
     };
-    ExitCode::from(outcome.unwrap_or_else(|error| {
+    outcome.unwrap_or_else(|error| {
         terminal::error(format_args!("{error:#}"));
         Outcome::Failed
-    }) as u8)
+    }) as i32
 }

@@ -89,6 +89,15 @@ impl Gpu {
         }
     }
 
+    /// Not mapped at creation, which panics on a device that is lost. The length must be a multiple of 4.
+    pub fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let (size, usage) = (contents.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
+        let buffer =
+            self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+        self.queue.write_buffer(&buffer, 0, contents);
+        buffer
+    }
+
     /// A texture that can be drawn to, sampled and read back.
     pub fn target(&self, size_px: UVec2) -> Result<wgpu::Texture, GpuError> {
         use wgpu::TextureUsages as Usages;

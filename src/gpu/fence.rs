@@ -5,7 +5,6 @@ use std::sync::{Arc, LazyLock};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec2, Vec4, vec2, vec3, vec4};
 use image::{Rgba, RgbaImage};
-use wgpu::util::DeviceExt;
 
 use super::shot::{Draw, Nudge, Shot, Subject, Surroundings, Vertex, Way};
 use super::{Effect, FORMAT, Gpu, GpuError, Layer, Renderer, bind_group};
@@ -94,9 +93,7 @@ impl FenceRenderer {
         let fog_start = (middle - radius * 0.6).max(0.0);
         let fog = if sight.fog { vec2(fog_start, fog_start + radius * 1.4) } else { Vec2::ZERO };
         let uniform = Uniform { sky: SKY, fog, uv_overlay: sight.overlay.pattern(), padding: 0 };
-        let buffer = |contents, usage| {
-            gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
-        };
+        let buffer = |contents, usage| gpu.buffer(contents, usage);
         let (uniform, wall) = (
             buffer(bytemuck::bytes_of(&uniform), wgpu::BufferUsages::UNIFORM),
             self.renderer.textures.view(wall, false)?,

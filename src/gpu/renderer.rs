@@ -262,18 +262,7 @@ impl Renderer {
             block[..draw.uniforms.len()].copy_from_slice(&draw.uniforms);
             vertices.extend_from_slice(&draw.vertices);
         }
-        // Not mapped at creation, which panics on a device that is lost.
-        let buffer = |contents: &[u8], usage| {
-            let (size, usage) = (contents.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
-            let buffer = self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
-                label: None,
-                size,
-                usage,
-                mapped_at_creation: false,
-            });
-            self.gpu.queue.write_buffer(&buffer, 0, contents);
-            buffer
-        };
+        let buffer = |contents, usage| self.gpu.buffer(contents, usage);
         let uniforms = buffer(bytemuck::cast_slice(&uniforms), wgpu::BufferUsages::UNIFORM);
         let block =
             wgpu::BufferBinding { buffer: &uniforms, offset: 0, size: wgpu::BufferSize::new(block_bytes as u64) };

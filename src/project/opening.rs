@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::solids::MeshSetup;
 use super::{Document, Origin, ShaderSource, load};
 use crate::disk::{self, FileError};
 use crate::mesh::{self, fence};
@@ -93,7 +94,11 @@ impl Opened {
             effect.into_iter().for_each(|path| document.open_shader(ShaderSource::File(path)));
             document.shaders[document.active_shader].tuning.merge(tuning);
         }
-        document.mesh.file = self.mesh.or(document.mesh.file.take());
+        if let Some(file) = self.mesh.filter(|file| Some(file) != document.mesh.file.as_ref()) {
+            // What was overridden for the last model would misread this one.
+            document.mesh =
+                MeshSetup { file: Some(file), look: Default::default(), z_up: false, ..document.mesh.clone() };
+        }
         if let Some(points) = self.fence {
             let path = &mut Arc::make_mut(&mut document.fence).path;
             (path.points, path.closed) = (points, false);

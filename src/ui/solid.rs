@@ -239,7 +239,7 @@ pub fn atlas_controls(
         }
     }
     if let Some(reason) = left_out {
-        widgets::status(ui, Icon::Note, &t!("Not packed: %{reason}", reason = reason));
+        widgets::status(ui, Icon::Note, &super::sprites::long_reason(reason));
     }
 }
 

@@ -29,7 +29,7 @@ pub fn progress(ui: &mut Ui, label: &str, progress: &Progress) -> bool {
         let bar = egui::ProgressBar::new(done as f32 / total as f32)
             .desired_width(160.0)
             .desired_height(14.0)
-            .text(format!("{done} / {total}"));
+            .text(format!("{}%", done * 100 / total));
         ui.add(bar);
     }
     ui.small_button(t!("Stop")).on_hover_text(t!("Cancel this work")).clicked()

@@ -3,7 +3,6 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Mat4, UVec2, Vec2, Vec3};
 use wgpu::BindingResource;
-use wgpu::util::DeviceExt;
 
 use super::{Subject, Viewpoint};
 use crate::gpu::{Gpu, GpuError, Textures};
@@ -118,9 +117,7 @@ fn sampler(gpu: &Gpu, surface: &Surface) -> wgpu::Sampler {
 
 fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, uniform: &impl Pod, others: &[BindingResource]) -> wgpu::BindGroup {
     let (contents, usage) = (bytemuck::bytes_of(uniform), wgpu::BufferUsages::UNIFORM);
-    let buffer = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage });
+    let buffer = gpu.buffer(contents, usage);
     let resources = std::iter::once(buffer.as_entire_binding()).chain(others.iter().cloned());
-    let entries: Vec<_> =
-        resources.zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    crate::gpu::bind_group(&gpu.device, layout, resources)
 }

@@ -6,7 +6,6 @@ use std::sync::{Arc, Weak};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, vec2};
 use rayon::prelude::*;
-use wgpu::util::DeviceExt;
 
 use crate::gpu::Gpu;
 use crate::mesh::audit::Audit;
@@ -85,8 +84,7 @@ impl Geometry {
             let vertices: Vec<_> =
                 triangles.clone().into_par_iter().map(|triangle| vertices(scene, triangle)).collect();
             let (contents, usage) = (bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX);
-            let vertices =
-                gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage });
+            let vertices = gpu.buffer(contents, usage);
             let colours = gpu.device.create_buffer(&wgpu::BufferDescriptor {
                 label: None,
                 size: 12 * triangles.len() as u64,

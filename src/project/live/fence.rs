@@ -126,15 +126,11 @@ struct Stage {
     patched: Option<Result<Vec<Effect>, RenderError>>,
 }
 
-fn blending(renderer: &Renderer, runnable: &Runnable) -> Result<Vec<Effect>, RenderError> {
-    runnable.passes.iter().map(|pass| renderer.effect(&runnable.shader, pass.program.clone(), true)).collect()
-}
-
 impl Stage {
     fn new(renderer: &Renderer, recipe: &Recipe) -> Result<Self, RenderError> {
         let instruments = Instruments { mipmaps: recipe.sampling.mipmaps, ..Instruments::default() };
         let original = Runnable::new(renderer, recipe.load()?.into(), &recipe.shader.tuning, instruments)?;
-        Ok(Self { passes: blending(renderer, &original)?, original, patched: None })
+        Ok(Self { passes: original.blending(renderer)?.passes, original, patched: None })
     }
 }
 
@@ -179,7 +175,9 @@ impl Painter {
         let reads_time = programs().flat_map(|program| &program.inputs).any(|input| input.role == Role::Time);
         let passes = if recipe.atlas_uv == AtlasUv::Normalized && arrow.subject.packed.is_some() {
             let options = fix::Options { pass: fix::Pass::Uniform, sampling: recipe.sampling };
-            let patch = || blending(&renderer, &stage.original.patched(&renderer, &tuning, options)?.1);
+            let patch = || {
+                stage.original.patched(&renderer, &tuning, options)?.1.blending(&renderer).map(|patched| patched.passes)
+            };
             stage.patched.get_or_insert_with(patch).as_ref().map_err(Clone::clone)?
         } else {
             &stage.passes

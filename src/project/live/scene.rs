@@ -93,12 +93,8 @@ impl Stage {
             .transpose()?;
         let plain = ShaderSource::Bundled("plain".into()).load(&[])?;
         let plain = Runnable::new(renderer, plain.into(), &Tuning::default(), original.passes[0].program.instruments)?;
-        let blending = |runnable: &Runnable| -> Result<Runnable, RenderError> {
-            let passes =
-                runnable.passes.iter().map(|pass| renderer.effect(&runnable.shader, pass.program.clone(), true));
-            Ok(Runnable { passes: passes.collect::<Result<_, _>>()?, shader: runnable.shader.clone() })
-        };
-        let (effect, plain) = (blending(patched.as_ref().map_or(original, |(_, patched)| patched))?, blending(&plain)?);
+        let effect = patched.as_ref().map_or(original, |(_, patched)| patched).blending(renderer)?;
+        let plain = plain.blending(renderer)?;
         let layout = packed.layout_under(remedy);
         Ok(Self { batches: packed.batches(&layout, Some(&effect)).into(), layout, effect, plain, key })
     }

@@ -19,6 +19,7 @@ use egui::{Panel, Ui};
 use glam::{UVec2, Vec2};
 use rust_i18n::t;
 
+pub use self::list::long_reason;
 use self::selection::Selection;
 pub use self::source::save_shader;
 use super::app::{Outbox, Shared};

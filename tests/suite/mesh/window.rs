@@ -1,47 +1,25 @@
 //! The Fence and Mesh workspaces, driven as a user would.
 
-use std::time::{Duration, Instant};
-
 use egui::{Key, Pos2, vec2};
-use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use uvscope::project::Action;
-use uvscope::ui::{App, Start};
 
 use super::SQUARE;
-
-type Window = Harness<'static, App>;
+use crate::window::{Window, click, open, settle, shows, step_until};
 
 fn window(workspace: &str) -> Window {
-    let mut window = Harness::builder().with_size([1280.0, 720.0]).wgpu().build_eframe(|creation| {
-        let mut app = App::new(creation, Start::default());
-        app.preferences.view.clock.is_playing = false;
-        app
-    });
+    let mut window = open(&[]);
     click(&mut window, workspace);
     window
 }
 
-/// Steps until the work is done and the condition has held for a few frames.
-#[track_caller]
 fn wait(window: &mut Window, is_there: impl Fn(&Window) -> bool) {
-    let (start, mut calm) = (Instant::now(), 0);
-    while calm < 4 {
-        assert!(start.elapsed() < Duration::from_secs(60), "the window never got there");
-        window.step();
-        calm = if !window.state().is_busy() && is_there(window) { calm + 1 } else { 0 };
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    step_until(window, "a change", is_there);
+    settle(window);
 }
 
-#[track_caller]
 fn wait_for(window: &mut Window, text: &str) {
-    wait(window, |window| window.query_all_by_label_contains(text).next().is_some());
-}
-
-fn click(window: &mut Window, label: &str) {
-    window.get_by_label(label).click();
-    wait(window, |_| true);
+    wait(window, |window| shows(window, text));
 }
 
 fn drag(window: &mut Window, from: Pos2, to: Pos2) {
