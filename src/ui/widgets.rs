@@ -85,6 +85,17 @@ pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).strong().size(14.0));
 }
 
+/// A panel remembers its size in points. With this as its id it has one for each size of window, so it grows along.
+pub fn panel_id(ui: &Ui, name: &'static str) -> (&'static str, [u32; 2]) {
+    let size = ui.content_rect().size() / vec2(300.0, 170.0);
+    (name, [size.x as u32, size.y as u32])
+}
+
+/// A sprite's name without its folders.
+pub fn short_name(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
+}
+
 /// A part of a side panel that folds away.
 pub fn section(ui: &mut Ui, id: &str, title: &str, is_open: bool, body: impl FnOnce(&mut Ui)) {
     let header = egui::CollapsingHeader::new(RichText::new(title).strong())

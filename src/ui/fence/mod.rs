@@ -111,15 +111,17 @@ impl FenceWorkspace {
         }
         let (mut setup, built) = (FenceSetup::clone(saved), self.built().cloned());
         let (width, height) = (ui.available_width(), ui.available_height());
-        let side =
-            Panel::right("fence").default_size((width * 0.235).clamp(300.0, 400.0)).size_range(270.0..=width * 0.4);
+        let side = Panel::right(widgets::panel_id(ui, "fence"))
+            .default_size((width * 0.235).clamp(300.0, 400.0))
+            .size_range(270.0..=width * 0.4);
         side.show(ui, |ui| {
             egui::ScrollArea::vertical()
                 .auto_shrink(false)
                 .show(ui, |ui| settings::show(ui, &mut setup, built.as_ref(), self.drawn(), &mut shared));
         });
         let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(GAP_PT);
-        let below = Panel::bottom("fence path").resizable(true).frame(frame).default_size(height * 0.38);
+        let below =
+            Panel::bottom(widgets::panel_id(ui, "fence path")).resizable(true).frame(frame).default_size(height * 0.38);
         below.size_range(120.0..=(height - 150.0).max(120.0)).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 self.plan.toolbar(ui, &mut setup.path, shared.out);

@@ -112,8 +112,9 @@ impl MeshWorkspace {
         }
 
         let width = ui.available_width();
-        let left =
-            Panel::left("model").default_size((width * 0.17).clamp(225.0, 300.0)).size_range(200.0..=width * 0.3);
+        let left = Panel::left(widgets::panel_id(ui, "model"))
+            .default_size((width * 0.17).clamp(225.0, 300.0))
+            .size_range(200.0..=width * 0.3);
         left.show(ui, |ui| {
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 self.model_panel(ui, &mut setup, shared.out);
@@ -125,8 +126,9 @@ impl MeshWorkspace {
                 }
             });
         });
-        let right =
-            Panel::right("mesh").default_size((width * 0.19).clamp(255.0, 350.0)).size_range(240.0..=width * 0.36);
+        let right = Panel::right(widgets::panel_id(ui, "mesh"))
+            .default_size((width * 0.19).clamp(255.0, 350.0))
+            .size_range(240.0..=width * 0.36);
         right.show(ui, |ui| {
             let Some(dressed) = &dressed else { return };
             // Below the settings, so that they stay where they are when something is picked.

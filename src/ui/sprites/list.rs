@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Align2, FontId, Rect, Response, Sense, TextureHandle, Ui, WidgetInfo, accesskit::Role, pos2, vec2};
+use egui::{FontId, Rect, Response, Sense, TextureHandle, Ui, WidgetInfo, accesskit::Role, pos2, vec2};
 use foldhash::HashMap;
 use glam::{UVec2, uvec2};
 use rust_i18n::t;
@@ -185,24 +185,16 @@ impl List {
             (None, mark) => (mark.map(|_| Icon::Good), format!("{} × {}", size.x, size.y).into()),
         };
         icon.into_iter().for_each(|icon| icon.paint(ui, pos2(rect.right() - 42.0, rect.center().y)));
-        let painter = ui.painter().with_clip_rect(
-            ui.clip_rect().intersect(rect.with_max_x(rect.right() - if icon.is_some() { 52.0 } else { 32.0 })),
-        );
-        let file_name = entry.sprite.name.rsplit('/').next().unwrap_or_default();
-        painter.text(
-            pos2(rect.left() + 38.0, rect.top() + 2.0),
-            Align2::LEFT_TOP,
-            file_name,
-            FontId::proportional(13.0),
-            ui.visuals().strong_text_color(),
-        );
-        painter.text(
-            pos2(rect.left() + 38.0, rect.bottom() - 2.0),
-            Align2::LEFT_BOTTOM,
-            &remark,
-            FontId::proportional(11.0),
-            ui.visuals().text_color().gamma_multiply(0.8),
-        );
+        let width = rect.width() - if icon.is_some() { 88.0 } else { 70.0 };
+        let lines = [
+            (widgets::short_name(&entry.sprite.name), 13.0, 2.0, ui.visuals().strong_text_color()),
+            (&*remark, 11.0, 18.0, ui.visuals().text_color().gamma_multiply(0.8)),
+        ];
+        for (text, size, top, color) in lines {
+            let mut job = egui::text::LayoutJob::simple_singleline(text.into(), FontId::proportional(size), color);
+            job.wrap = egui::text::TextWrapping::truncate_at_width(width);
+            ui.painter().galley(rect.min + vec2(38.0, top), ui.painter().layout_job(job), color);
+        }
         response.on_hover_ui(|ui| {
             _ = ui.label(format!(
                 "{}\n{}",

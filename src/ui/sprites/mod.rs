@@ -170,9 +170,10 @@ impl SpritesWorkspace {
         self.ask(&mut shared, &tuning);
 
         let width = ui.available_width();
-        Panel::left("sprites").default_size((width * 0.17).clamp(215.0, 300.0)).size_range(180.0..=width * 0.3).show(
-            ui,
-            |ui| {
+        Panel::left(widgets::panel_id(ui, "sprites"))
+            .default_size((width * 0.17).clamp(215.0, 300.0))
+            .size_range(180.0..=width * 0.3)
+            .show(ui, |ui| {
                 Panel::bottom("atlas settings").resizable(false).frame(egui::Frame::NONE).show(ui, |ui| {
                     atlas_settings::show(ui, document, self.selection.index(), &mut self.pictures, shared.out)
                 });
@@ -188,12 +189,12 @@ impl SpritesWorkspace {
                     &mut self.selection,
                     shared.out,
                 );
-            },
-        );
+            });
         let mut chosen = None;
-        Panel::right("shader").default_size((width * 0.22).clamp(285.0, 400.0)).size_range(250.0..=width * 0.36).show(
-            ui,
-            |ui| {
+        Panel::right(widgets::panel_id(ui, "shader"))
+            .default_size((width * 0.22).clamp(285.0, 400.0))
+            .size_range(250.0..=width * 0.36)
+            .show(ui, |ui| {
                 egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     ui.add_space(4.0);
                     shader_panel::show(ui, document, shared.compiler, shared.out);
@@ -205,14 +206,13 @@ impl SpritesWorkspace {
                     }
                     chosen = findings::show(ui, &mut self.verdict, shared.compiler, shared.out);
                 });
-            },
-        );
+            });
         if let Some(finding) = chosen {
             self.go_to(&finding, &mut shared);
         }
         let height = ui.available_height();
         let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(6.0);
-        Panel::bottom("details")
+        Panel::bottom(widgets::panel_id(ui, "details"))
             .resizable(true)
             .frame(frame)
             .default_size(height * 0.45)
@@ -244,7 +244,7 @@ impl SpritesWorkspace {
         let width = ui.available_width();
         if self.tab == Tab::Scene || width > 1000.0 {
             let frame = egui::Frame::NONE.inner_margin(egui::Margin { right: 6, ..Default::default() });
-            Panel::left("page")
+            Panel::left(widgets::panel_id(ui, "page"))
                 .frame(frame)
                 .default_size(width * 0.37)
                 .size_range(200.0..=(width - 330.0).max(200.0))

@@ -201,7 +201,7 @@ fn outlines(viewport: &Viewport, packed: &Packed, page: usize) -> Option<(usize,
             viewport.painter.rect_stroke(rect, 0.0, (1.0, theme::OUTLINE), StrokeKind::Inside);
         }
         if rect.width() > 44.0 && rect.height() > 28.0 {
-            let name = packed.document.entries[at].sprite.name.rsplit('/').next().unwrap_or_default();
+            let name = widgets::short_name(&packed.document.entries[at].sprite.name);
             let visible = rect.intersect(viewport.rect());
             widgets::tag(
                 &viewport.painter.with_clip_rect(visible),

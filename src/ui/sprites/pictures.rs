@@ -171,7 +171,7 @@ impl Pictures {
 
     /// The values under the cursor, or else the whole problem in a sentence.
     fn headline(&self, ui: &mut Ui, (question, preview): Shown, left_out: Option<LeftOut>) {
-        let (shot, name) = (question.shot(), &question.subject.name);
+        let (shot, name) = (question.shot(), widgets::short_name(&question.subject.name));
         ui.horizontal(|ui| {
             if let Some((spot, (picture, _))) = self.hover.and_then(|spot| Some((spot, preview.pictures[spot.view as usize].as_ref()?))) {
                 let (raw, color) = (uv_at(&shot, View::Raw, spot.across), picture.image[pixel_at(picture, spot.across).into()].0);

@@ -20,8 +20,8 @@ use crate::ui::{theme, view};
 
 /// Cells smaller than this on the screen are not tinted, which bounds how many are drawn.
 const TINT_FROM_PT: f32 = 20.0;
-/// A fit shows at most this many columns and rows, so that a large scene opens readably.
-const FITTED_CELLS: Vec2 = Vec2::new(9.0, 6.0);
+/// A fit shows at most this many rows, so that a large scene opens readably.
+const FITTED_ROWS: f32 = 6.0;
 
 pub struct SceneTab {
     pub canvas: Canvas,
@@ -80,12 +80,9 @@ impl SceneTab {
             .exact_size(204.0)
             .show(ui, |ui| self.remedies(ui, survey));
         let grid = Grid::new(packed.document.entries.len());
-        let viewport = self.canvas.show(
-            ui,
-            ui.available_rect_before_wrap(),
-            &t!("Scene view"),
-            [Vec2::ZERO, grid.size().min(FITTED_CELLS * CELL)],
-        );
+        let rect = ui.available_rect_before_wrap();
+        let most = Vec2::new(rect.aspect_ratio().max(0.2), 1.0) * FITTED_ROWS * CELL;
+        let viewport = self.canvas.show(ui, rect, &t!("Scene view"), [Vec2::ZERO, grid.size().min(most)]);
         let size_px = (Vec2::new(viewport.rect().width(), viewport.rect().height()) * ui.pixels_per_point())
             .round()
             .max(Vec2::ONE)
@@ -217,6 +214,7 @@ fn words(remedy: Remedy) -> (String, String) {
 }
 
 fn reason(batch: &Batch, first: &str) -> String {
+    let first = widgets::short_name(first);
     match batch.reason {
         Break::First => t!("Starts with %{name}", name = first),
         Break::Shader => t!("%{name} has another shader", name = first),

@@ -169,7 +169,10 @@ fn what_is_not_supported_is_named() {
         diagnostic(cocos("", "#include <lighting/brdf>")),
         "14:1: the chunk `lighting/brdf` is not supported: it is not one of the engine's sprite chunks, and no such file is in the project"
     );
-    assert_eq!(godot("a.gdshader", "void light() {}").not_run.unwrap().1, "`light()` is not supported, and is not run");
+    assert_eq!(
+        godot("a.gdshader", "void light() {}").not_run.as_ref().unwrap().1,
+        "`light()` is not supported, and is not run"
+    );
     assert_eq!(diagnostic("// nothing"), "there is no code in this file");
     assert!(diagnostic(cocos("properties: { a: [ }", "")).starts_with("6:26: the YAML cannot be read"));
 }
