@@ -253,8 +253,9 @@ impl App {
             Command::Save if let Some(path) = &self.session.path => out.actions.push(Action::SaveProject(path.clone())),
             Command::Save | Command::SaveAs => out.file = Some(Purpose::SaveProject),
             Command::Export => {
+                let mut files = document.entries.iter().filter_map(|entry| entry.sprite.file.as_deref());
                 out.dialog = Some(Dialog::Export {
-                    format: Default::default(),
+                    format: files.find_map(crate::atlas::format::Format::for_path).unwrap_or_default(),
                     options: document.export_options(),
                     sprites: document.packable_sprites().len(),
                 })

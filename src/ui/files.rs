@@ -52,7 +52,11 @@ impl Purpose {
             Self::Texture(name) => Action::SetTexture(name, first),
             Self::SaveProject => Action::SaveProject(first),
             Self::SaveShader { .. } => Action::SaveDraft(Some(first)),
-            Self::Export(format, options) => Action::Export(first, format, options),
+            Self::Export(chosen, options) => {
+                // No engine reads JSON from an `.atlas` file: the name has the last word.
+                let named = Format::for_path(&first).filter(|named| named.extension() != chosen.extension());
+                Action::Export(first, named.unwrap_or(chosen), options)
+            }
             Self::Write { bytes, .. } => Action::WriteFile(first, bytes),
         }
     }
@@ -161,6 +165,11 @@ fn path_field(ui: &Ui, purpose: &Purpose, text: &mut String, is_new: bool) -> Op
             widgets::status(ui, Icon::Warning, &t!("A file with this name is there already"));
         } else if !is_ready && !paths.is_empty() {
             widgets::status(ui, Icon::Note, &t!("There is nothing at this path"));
+        }
+        if is_new && let Some(mut state) = egui::TextEdit::load_state(ui, field.id) {
+            let end = egui::text::CCursor::new(text.chars().count());
+            state.cursor.set_char_range(Some(egui::text::CCursorRange::one(end)));
+            state.store(ui, field.id);
         }
         if is_new || is_entered {
             field.request_focus();

@@ -56,7 +56,7 @@ pub const SELECTED: Color32 = rgb(0xFFD43B);
 pub const CURSOR: Color32 = Color32::WHITE;
 pub const STRAY: Color32 = rgb(0xFF5147);
 pub const OUTLINE: Color32 = Color32::from_rgba_premultiplied(110, 130, 150, 170);
-pub const TAG: Color32 = Color32::from_black_alpha(175);
+pub const TAG: Color32 = Color32::from_black_alpha(230);
 
 pub fn palette(ui: &Ui) -> &'static Palette {
     if ui.visuals().dark_mode { &DARK } else { &LIGHT }

@@ -44,6 +44,17 @@ pub enum Pass {
 }
 
 impl Pass {
+    /// The way that a shader was patched for, if it was.
+    pub fn patched_into(shader: &Shader) -> Option<Self> {
+        let signs = [
+            ("uvs_region", Self::Region),
+            ("a_uvs_frame", Self::Vertex),
+            (helpers::CONTEXT_TYPE, Self::Vertex),
+            ("uvs_frame", Self::Uniform),
+        ];
+        signs.into_iter().find(|(name, _)| shader.mentions(name)).map(|(_, pass)| pass)
+    }
+
     /// Why the engine cannot do it this way, if it cannot.
     pub fn obstacle(self, dialect: Dialect) -> Option<&'static str> {
         match (self, dialect) {

@@ -163,8 +163,9 @@ fn nine_slice(ui: &mut Ui, document: &Document, index: usize, out: &mut Outbox) 
         &t!("Show the selected sprite stretched, with borders that keep their size"),
         &mut is_sliced,
     );
-    let mut borders = is_sliced.then(|| sprite.borders_px.unwrap_or([size.min_element() / 4; 4]));
-    if let Some(borders) = &mut borders {
+    let mut borders = sprite.borders_px.unwrap_or([size.min_element() / 4; 4]);
+    // The row is always there, so that ticking the box moves nothing under the pointer.
+    ui.add_enabled_ui(is_sliced, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (side, (width, name)) in borders
@@ -172,11 +173,17 @@ fn nine_slice(ui: &mut Ui, document: &Document, index: usize, out: &mut Outbox) 
                 .zip([t!("Left border"), t!("Top border"), t!("Right border"), t!("Bottom border")])
                 .enumerate()
             {
-                ui.add(egui::DragValue::new(width).range(0..=size[side % 2]).clamp_existing_to_range(false))
-                    .on_hover_text(name);
+                ui.add(
+                    egui::DragValue::new(width)
+                        .prefix(["L ", "T ", "R ", "B "][side])
+                        .range(0..=size[side % 2])
+                        .clamp_existing_to_range(false),
+                )
+                .on_hover_text(name);
             }
         });
-    }
+    });
+    let borders = is_sliced.then_some(borders);
     if borders != sprite.borders_px {
         out.edit(Edit::SetBorders(index, borders));
     }

@@ -6,8 +6,8 @@ use rust_i18n::t;
 use super::{code, findings};
 use crate::check::{FixState, Report, Verdict};
 use crate::project::{Action, Edit};
-use crate::shader::Dialect;
 use crate::shader::fix::{self, Pass, Patch};
+use crate::shader::{Dialect, Shader};
 use crate::ui::app::{Outbox, Shared};
 use crate::ui::files::Purpose;
 use crate::ui::theme;
@@ -21,7 +21,7 @@ pub struct FixTab {
 }
 
 impl FixTab {
-    pub fn toolbar(&mut self, ui: &mut Ui, shared: &mut Shared) {
+    pub fn toolbar(&mut self, ui: &mut Ui, report: Option<&Report>, shared: &mut Shared) {
         let Some(compiled) = &shared.compiler.compiled else { return };
         let dialect = compiled.original.shader.dialect;
         let title = |pass| match pass {
@@ -32,18 +32,19 @@ impl FixTab {
         };
         let passes =
             [Pass::Uniform, Pass::Vertex, Pass::Region].into_iter().filter(|pass| pass.obstacle(dialect).is_none());
-        let mut pass = compiled.options.pass;
+        let applied = applied_pass(&compiled.original.shader, report);
+        let mut pass = applied.unwrap_or(compiled.options.pass);
         let tip = t!(
             "How the shader learns its frame. A uniform is simplest, and costs a draw call a sprite; the others keep batching"
         );
-        widgets::pick(
-            ui,
-            &t!("How the frame is passed"),
-            &tip,
-            &mut pass,
-            passes.map(|pass| (pass, title(pass).into())),
-        );
-        if pass != compiled.options.pass {
+        let picker = ui.add_enabled_ui(applied.is_none(), |ui| {
+            let passes = passes.map(|pass| (pass, title(pass).into()));
+            widgets::pick(ui, &t!("How the frame is passed"), &tip, &mut pass, passes);
+        });
+        picker
+            .response
+            .on_disabled_hover_text(t!("The shader is patched for this way. Undo the fix to choose another"));
+        if applied.is_none() && pass != compiled.options.pass {
             shared.out.edit(Edit::SetPass(pass));
         }
         ui.selectable_value(&mut self.shows_game_code, false, t!("1. Shader patch"))
@@ -58,13 +59,12 @@ impl FixTab {
         };
         let shader = &compiled.original.shader;
         if self.shows_game_code {
-            return game_code(ui, shader.dialect, compiled.options.pass, shared);
+            let pass = applied_pass(shader, report).unwrap_or(compiled.options.pass);
+            return game_code(ui, shader.dialect, pass, shared);
         }
         let preview = compiled.patched.as_ref().ok().map(|(patch, _)| patch);
         let patch = match report {
-            Some(Report { verdict: Verdict::Safe, .. })
-                if shader.mentions("uvs_frame") || shader.mentions("uvs_region") =>
-            {
+            Some(Report { verdict: Verdict::Safe, .. }) if Pass::patched_into(shader).is_some() => {
                 return super::nothing_to_show(
                     ui,
                     &t!("This shader is patched, and is right in the atlas. It still needs the game code of step 2"),
@@ -89,6 +89,11 @@ impl FixTab {
         let (_, diff) = self.diff.get_or_insert_with(|| (key, String::from_utf8_lossy(&patch.diff()).into()));
         listing(ui, "diff", diff, true);
     }
+}
+
+/// The game code must suit the patch that is in the shader, unless a new patch is about to replace that one.
+fn applied_pass(shader: &Shader, report: Option<&Report>) -> Option<Pass> {
+    Pass::patched_into(shader).filter(|_| report.is_none_or(|report| report.verdict != Verdict::Broken))
 }
 
 fn actions(ui: &mut Ui, patch: &Patch, report: Option<&Report>, out: &mut Outbox) {

@@ -196,6 +196,7 @@ impl List {
             ui.painter().galley(rect.min + vec2(38.0, top), ui.painter().layout_job(job), color);
         }
         response.on_hover_ui(|ui| {
+            ui.set_max_width(ui.spacing().tooltip_width);
             _ = ui.label(format!(
                 "{}\n{}",
                 entry.sprite.name,
@@ -241,7 +242,12 @@ impl List {
             _ => {}
         }
 
-        row.dnd_set_drag_payload(Dragged(at));
+        // In a quick drag the pointer has left the pressed row by the time that egui looks.
+        if let Some(origin) = ui.input(|input| input.pointer.press_origin()).filter(|_| row.drag_started()) {
+            let (rows, by) = (self.rows(document), ((origin.y - row.rect.top()) / ROW_PT).floor() as isize);
+            let pressed = rows.binary_search(&at).ok().and_then(|row| rows.get(row.checked_add_signed(by)?));
+            row.dnd_set_drag_payload(Dragged(pressed.copied().unwrap_or(at)));
+        }
         if let Some(pointer) = ui.pointer_interact_pos().filter(|_| row.dnd_hover_payload::<Dragged>().is_some()) {
             let is_below = pointer.y > row.rect.center().y;
             ui.painter().hline(

@@ -33,7 +33,7 @@ use crate::project::job::{Same, Superseded, Wake, Worker};
 use crate::project::live::preview::{self, Preview};
 use crate::project::live::survey::{self, Survey, Verdict};
 use crate::project::live::{Compiled, Compiler, Device, Packed, Packer};
-use crate::project::{Document, Edit, sample};
+use crate::project::{Document, Edit, ShaderSource, sample};
 use crate::shader::param::Image;
 use crate::shader::{Role, Tuning};
 use crate::sprite::Sprite;
@@ -75,12 +75,19 @@ pub struct Spot {
     view: View,
 }
 
+/// A finding's values, which the pictures show in place of the user's until those or the shader change.
+struct Borrowed {
+    tuning: Tuning,
+    in_place_of: (ShaderSource, Tuning),
+}
+
 pub struct SpritesWorkspace {
     selection: Selection,
     /// The sprite in the pictures, and the layout and index that it was made from. A probe has neither.
     subject: Option<(Same<Subject>, Option<Placed>)>,
     /// The backdrop as a shader reads it, and the colours that it was made of.
     screen: Option<([egui::Color32; 2], Image)>,
+    borrowed: Option<Borrowed>,
     draw_calls: Option<(Same<Packed>, Option<Same<Compiled>>, usize)>,
     /// Whether the pictures are of the shader as it is compiled now.
     has_pictures: bool,
@@ -104,6 +111,7 @@ impl SpritesWorkspace {
             selection: Selection::of(sample::HERO.into()),
             subject: None,
             screen: None,
+            borrowed: None,
             draw_calls: None,
             has_pictures: false,
             tab: Tab::default(),
@@ -229,6 +237,18 @@ impl SpritesWorkspace {
                 .error()
                 .or(self.preview.latest().and_then(|(_, answer)| answer.as_ref().err()))
                 .cloned();
+            if self.borrowed.is_some() {
+                ui.horizontal(|ui| {
+                    widgets::status(ui, widgets::Icon::Note, &t!("Showing a finding's values"));
+                    if widgets::button(ui, &t!("Back to mine"), &t!("Show the parameters as you set them")) {
+                        self.borrowed = None;
+                        ui.request_repaint();
+                    }
+                });
+            }
+            let verdict = self.verdict.latest().and_then(|(_, verdict)| verdict.as_ref().ok());
+            self.pictures.has_seam =
+                verdict.is_some_and(|verdict| verdict.atlas.iter().any(|finding| finding.cause == Cause::Seam));
             self.pictures.show(
                 ui,
                 shown(&self.preview, shared.compiler).filter(|_| self.subject.is_some()),
@@ -273,7 +293,7 @@ impl SpritesWorkspace {
                     match self.tab {
                         Tab::Scene => self.scene.toolbar(ui, &shared.session.document, &self.selection, shared.out),
                         Tab::Source => self.source.toolbar(ui, shared),
-                        Tab::Fix => self.fix.toolbar(ui, shared),
+                        Tab::Fix => self.fix.toolbar(ui, verdict.map(|verdict| &verdict.report), shared),
                     }
                 });
                 match self.tab {
@@ -296,7 +316,10 @@ impl SpritesWorkspace {
 
     /// The active shader's values, with the backdrop for any texture that reads the screen.
     fn tuning_with_screen(&mut self, ui: &Ui, shared: &Shared) -> Tuning {
-        let mut tuning = shared.session.document.shader().tuning.clone();
+        let own = shared.session.document.shader();
+        self.borrowed
+            .take_if(|Borrowed { in_place_of: (source, tuning), .. }| *source != own.source || *tuning != own.tuning);
+        let mut tuning = self.borrowed.as_ref().map_or(&own.tuning, |borrowed| &borrowed.tuning).clone();
         let colors = shared.view.backdrop_colors(ui);
         self.screen.take_if(|(made_of, _)| *made_of != colors);
         let passes = shared.compiler.compiled.iter().flat_map(|compiled| &compiled.original.passes);
@@ -389,11 +412,16 @@ impl SpritesWorkspace {
         self.pictures.canvas.fit();
         self.pictures.emulates_mediump |= finding.cause == Cause::Precision;
         if finding.cause >= Cause::Seam {
+            // Any other shader would hide what the atlas itself does.
+            shared.out.edit(Edit::UseShader(ShaderSource::Bundled("plain".into())));
             self.pictures.scale = Some(scenario.pose.zoom);
             shared.view.channels[3] = finding.cause != Cause::Fringe;
         } else {
             (shared.view.clock.is_playing, shared.view.clock.seconds) = (false, scenario.time.into());
-            shared.out.edit(Edit::SetTuning(scenario.tuning.clone()));
+            let own = shared.session.document.shader();
+            let in_place_of = (own.source.clone(), own.tuning.clone());
+            self.borrowed =
+                (scenario.tuning != own.tuning).then(|| Borrowed { tuning: scenario.tuning.clone(), in_place_of });
         }
     }
 }

@@ -106,12 +106,16 @@ impl PageView {
         viewport.texel_grid(size);
         let shown =
             shown.filter(|(asked, _)| asked.subject.packed.as_ref().is_some_and(|(on, _)| Arc::ptr_eq(on, &page)));
-        if let Some(lit) = shown.and_then(|(_, preview)| preview.lit.as_ref()).filter(|_| self.shows_reads) {
+        let lit = shown.and_then(|(_, preview)| preview.lit.as_ref()).filter(|_| self.shows_reads);
+        if let Some(lit) = lit {
             Picture::new(&lit.layer).paint(
                 ui,
                 viewport.rect(),
                 viewport.screen_rect(lit.area_px.min.as_vec2(), lit.area_px.size.as_vec2()),
             );
+        }
+        let hovered = index.and_then(|index| outlines(&viewport, packed, index));
+        if let Some(lit) = lit {
             let (legend, color) = match lit.strays {
                 0 => (t!("Green: the texels that it reads, all its own"), theme::CURSOR),
                 strays => (t!("Red: %{count} texels read outside its frame", count = strays), theme::STRAY),
@@ -124,7 +128,6 @@ impl PageView {
                 color,
             );
         }
-        let hovered = index.and_then(|index| outlines(&viewport, packed, index));
         if let Some(frame) = frame {
             viewport.painter.rect_stroke(
                 screen_rect(&viewport, frame),

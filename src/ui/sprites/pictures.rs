@@ -30,6 +30,8 @@ pub struct Pictures {
     /// The size that the game draws the sprite at. Without one, it follows the view.
     pub scale: Option<f32>,
     pub emulates_mediump: bool,
+    /// The badges judge the shader alone, so the headline must own up to a seam.
+    pub has_seam: bool,
     pub hover: Option<Spot>,
     pub pin: Option<Spot>,
     /// Screen pixels for each of the sprite's at the last frame, and the sprite that this was.
@@ -182,12 +184,17 @@ impl Pictures {
                 ui.add(egui::Label::new(values).truncate());
                 return;
             }
-            let [from, to] = [Vec2::ZERO, Vec2::ONE].map(|corner| uv_at(&shot, View::Raw, corner).x);
+            let (frame, page_px) = shot.subject.frame(Way::Packed);
+            let [from, to] = [Vec2::ZERO, Vec2::ONE].map(|corner| {
+                let kept_px = frame.kept.min.as_vec2() + corner * frame.kept.size.as_vec2();
+                frame.raw_from_normalized(crate::uv::NormalizedUv(kept_px / frame.source_px.as_vec2()), page_px).0.x
+            });
             let range = format!("{:.2}..{:.2}", from.min(to), from.max(to));
             let sentence = match (left_out, preview.pictures[1].as_ref().and_then(|(_, state)| *state)) {
                 (Some(reason), _) => format!("{name} · {}", list::long_reason(reason)),
                 (None, Some(Match::Differs(_))) => t!("In the atlas, the u of %{name} runs %{range} instead of 0..1, and that breaks this shader", name = name, range = range).into(),
                 (None, None) => t!("In the atlas, the u of %{name} runs %{range} instead of 0..1", name = name, range = range).into(),
+                (None, _) if self.has_seam => t!("The shader does %{name} no harm, but this atlas has seams: see Findings", name = name).into(),
                 (None, _) => t!("In the atlas, the u of %{name} runs %{range} instead of 0..1. As things are set, that does no harm", name = name, range = range).into(),
             };
             ui.add(egui::Label::new(RichText::new(sentence).size(14.0)).truncate());

@@ -77,6 +77,26 @@ fn changing_the_effect_changes_the_verdict_and_a_finding_leads_to_its_line() {
 }
 
 #[test]
+fn a_findings_values_are_shown_and_not_kept() {
+    let folder = sprite_folder(&["a.png"]);
+    let shader = folder.path().join("fade.frag");
+    let body = "void main() {\n  gl_FragColor = texture2D(u_texture, v_uv) * (1.0 - amount * v_uv.x);\n}\n";
+    std::fs::write(&shader, format!("varying vec2 v_uv;\nuniform sampler2D u_texture;\nuniform float amount;\n{body}"))
+        .unwrap();
+    let mut window = open(&[folder.path()]);
+    let mut tuning = window.state().session.document.shader().tuning.clone();
+    tuning.values.insert("amount".into(), vec![0.0]);
+    window.state_mut().session.apply(uvscope::project::Action::Edit(uvscope::project::Edit::SetTuning(tuning.clone())));
+    settle(&mut window);
+    assert_shows(&window, "does no harm");
+    click(&mut window, "Show finding: Line 5: Raw UV");
+    assert_shows(&window, "that breaks this shader");
+    assert_eq!(window.state().session.document.shader().tuning, tuning);
+    click(&mut window, "Back to mine");
+    assert_shows(&window, "does no harm");
+}
+
+#[test]
 fn a_pinned_pixel_lists_its_reads_with_their_owner() {
     let folder = sprite_folder(&["a.png", "b.png"]);
     let shader = folder.path().join("shift.frag");
