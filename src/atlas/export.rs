@@ -209,16 +209,24 @@ pub(super) fn protect_inputs<'a>(
 /// Only the first descriptor was named by the user. Any other file is replaced only if it is part of an atlas.
 fn protect_bystanders(exported: &Exported) -> Result<(), FileError> {
     let old: Vec<_> = exported.descriptors.iter().map(|path| AtlasFile::open(path).ok()).collect();
+    let is_shared = |page: &Path| {
+        let siblings = Format::ALL.map(|format| exported.descriptors[0].with_extension(format.extension()));
+        let mut others =
+            siblings.iter().filter(|path| **path != exported.descriptors[0]).flat_map(|path| AtlasFile::open(path));
+        others.any(|other| other.page_files().any(|own| disk::is_same_file(own, page)))
+    };
     let is_old_page = |page: &Path| {
-        codec::is_packed_page(page)
+        // One of our pages may belong to another descriptor with the same stem.
+        codec::is_packed_page(page) && !is_shared(page)
             || old.iter().flatten().flat_map(AtlasFile::page_files).any(|old| disk::is_same_file(old, page))
     };
     let pages = exported.pages.iter().map(|(path, _)| path).filter(|page| page.exists() && !is_old_page(page));
     let others = exported.descriptors.iter().zip(&old).skip(1).filter(|(path, old)| path.exists() && old.is_none());
     match pages.chain(others.map(|(path, _)| path)).next() {
-        Some(path) => {
-            Err(FileError::new(path, "this is no part of an atlas and is not replaced; choose another output"))
-        }
+        Some(path) => Err(FileError::new(
+            path,
+            "this is no part of an atlas of this name and format, and is not replaced; choose another output",
+        )),
         None => Ok(()),
     }
 }

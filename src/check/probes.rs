@@ -67,6 +67,15 @@ pub fn all(may_turn: bool, sampling: Sampling) -> Vec<Specimen> {
     wanted.map(|probe| Specimen { subject: probe.subject.clone(), pose: Pose { sampling, ..probe.pose } }).collect()
 }
 
+/// For an effect too fine to touch a pixel of the others, such as a thin border.
+pub fn large(sampling: Sampling) -> Specimen {
+    static LARGE: LazyLock<Specimen> = LazyLock::new(|| {
+        let frame = Frame::upright(uvec2(200, 90), uvec2(256, 256));
+        on_one_page(uvec2(512, 512), &holes, &[("probe: large", frame, &opaque)]).remove(0)
+    });
+    Specimen { subject: LARGE.subject.clone(), pose: Pose { sampling, ..LARGE.pose } }
+}
+
 /// A sprite and a page of one colour. Whatever differs here does not come from a read of them.
 pub fn flat() -> &'static Specimen {
     static FLAT_PROBE: LazyLock<Specimen> = LazyLock::new(|| {

@@ -16,6 +16,8 @@ const SPRITE_BUDGET_PX: u64 = 24 << 20;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
     Usual,
+    /// The usual settings, with a large probe too.
+    Fine,
     /// For a shader whose code looks as if it must break, and that has not yet.
     Dogged,
 }
@@ -72,7 +74,9 @@ impl<'a> Run<'a> {
         let (variants, skipped) = sweep::variants(shader, tuning)?;
         let mut probes = probes::all(!shader.dialect.is_godot(), sampling);
         let colors = sweep::colors(&variants);
-        if effort == Effort::Dogged && !colors.is_empty() {
+        if effort == Effort::Fine {
+            probes.push(probes::large(sampling));
+        } else if effort == Effort::Dogged && !colors.is_empty() {
             probes.push(probes::painted(&colors, sampling));
         }
         let tried = Tried { probes: probes.len(), sprites: sprites.len(), skipped, ..Tried::default() };
@@ -94,7 +98,7 @@ impl<'a> Run<'a> {
 
     fn add_case(&mut self, effect: Effect, pass: usize, tuning: &Tuning, effort: Effort) -> Result<(), RenderError> {
         let all = match effort {
-            Effort::Usual => sweep::settings(&effect.program, tuning, sweep::USUAL_MIXES),
+            Effort::Usual | Effort::Fine => sweep::settings(&effect.program, tuning, sweep::USUAL_MIXES),
             Effort::Dogged => sweep::dogged_settings(&effect.program, tuning),
         };
         let pair = self.pair(&effect, &effect);

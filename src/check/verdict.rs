@@ -60,9 +60,11 @@ impl Checker<'_> {
         let mut run = Run::new(self, shader, tuning, Effort::Usual)?;
         let mut evidence = run.gather(shader, None)?;
         let may_hide_something = run.programs().any(|program| uv_use(program).is_some() && !is_patched(program));
-        if evidence.worst().is_none() && !run.is_endless && (may_hide_something || !evidence.saw_anything()) {
-            run = Run::new(self, shader, tuning, Effort::Dogged)?;
-            evidence = run.gather(shader, None)?;
+        for effort in [Effort::Fine, Effort::Dogged] {
+            if evidence.worst().is_none() && !run.is_endless && (may_hide_something || !evidence.saw_anything()) {
+                run = Run::new(self, shader, tuning, effort)?;
+                evidence = run.gather(shader, None)?;
+            }
         }
         let mut report = Report {
             tried: Tried { pictures: evidence.hunts().map(|hunt| hunt.pictures).sum(), ..run.tried },
@@ -123,9 +125,12 @@ impl Run<'_> {
     /// A line that computes with the UV, and that no setting seems to have brought into play.
     fn idle_line(&self) -> Result<Option<Span>, RenderError> {
         let mut idle = None;
-        for case in self.cases.iter().filter(|_| !self.shader.mentions("textureSize")) {
+        for case in &self.cases {
             let program = &*case.effect.program;
-            let Some(span) = uv_use(program) else { continue };
+            // `textureSize` cannot be given a wrong value, so it vouches only for reads and for rates of change.
+            let is_in_texels = self.shader.mentions("textureSize")
+                && (program.flow.position_use().is_none() || program.takes_derivatives);
+            let Some(span) = uv_use(program).filter(|_| !is_in_texels) else { continue };
             if !program.inputs.iter().any(|input| input.role.follows_page()) {
                 return Ok(Some(span));
             } else if program.inputs.iter().any(|input| input.role.knows_frame()) || self.needs_page_size(case)? {

@@ -9,7 +9,7 @@ use super::tuning::{self, TuningOptions};
 use super::{Outcome, check, terminal};
 use crate::check::{FixState, Report, Severity, Verdict};
 use crate::disk;
-use crate::project::{Document, ShaderSource, review};
+use crate::project::{Document, ShaderSource, load, review};
 use crate::shader::Dialect;
 use crate::shader::fix::{self, Patch};
 
@@ -52,6 +52,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let inputs = args.options.open(&args.sprites, None)?;
     if inputs.has_problems {
         return Ok(Outcome::Failed);
+    }
+    if let Some(output) = args.output.as_ref().filter(|output| load::is_sprite_source(output)) {
+        bail!("{}: this is the name of an image or an atlas, not of a shader", output.display());
     }
     let document = Document { pass: args.pass, ..inputs.document };
     let entry = tuning::shader_entry(&args.shader, &document)?;
@@ -132,18 +135,20 @@ fn write_copy(patch: &Patch, output: &Path) -> anyhow::Result<()> {
     {
         let beside =
             crate::shader::dialect::vertex_paths(output).next().unwrap_or_else(|| output.with_extension("vert"));
-        let is_original = disk::is_same_file(&beside, &before.path);
-        ensure!(
-            !is_original || before.bytes == after.bytes,
-            "{}: the patched vertex shader would replace its original; choose another name",
-            beside.display()
-        );
-        if !is_original {
-            disk::write(&beside, &after.bytes)?;
-            terminal::remark(format_args!("its vertex shader is {}", beside.display()));
+        if before.bytes != after.bytes || !disk::is_same_file(&beside, &before.path) {
+            write_unless_other(&beside, &after.bytes)?;
         }
     }
     Ok(disk::write(output, &patch.files[0].1.bytes)?)
+}
+
+/// For a file whose name we chose, so that whatever has that name now may be the user's own work.
+fn write_unless_other(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    let is_other = path.exists() && !disk::read(path, disk::MIB).is_ok_and(|old| old == bytes);
+    ensure!(!is_other, "{}: a different file is there already; move it away, or name another", path.display());
+    disk::write(path, bytes)?;
+    terminal::remark(format_args!("wrote {}", path.display()));
+    Ok(())
 }
 
 fn deliver_engine_code(args: &Args, document: &Document, dialect: Dialect) -> anyhow::Result<()> {
@@ -160,10 +165,7 @@ fn deliver_engine_code(args: &Args, document: &Document, dialect: Dialect) -> an
         Some(path) => {
             let is_folder = path.is_dir() || path.extension().is_none();
             let path = if is_folder { path.join(code.file_name) } else { path.into() };
-            let is_other = disk::read(&path, disk::MIB).is_ok_and(|bytes| bytes != code.text.as_bytes());
-            ensure!(!is_other, "{}: a different file is there already; move it away, or name another", path.display());
-            disk::write(&path, code.text.as_bytes())?;
-            terminal::remark(format_args!("wrote {}", path.display()));
+            write_unless_other(&path, code.text.as_bytes())?;
         }
     }
     Ok(())

@@ -70,7 +70,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     ensure!(
         args.zoom > 0.0 && args.zoom <= 16384.0 && args.time.is_finite(),
-        "--zoom must be above 0, and --time a number"
+        "--zoom must be above 0 and at most 16384, and --time a number"
     );
     let gpu = std::thread::spawn(Gpu::new);
     let inputs = args.sprites.open(&args.paths, Some(sample::document))?;

@@ -244,8 +244,11 @@ impl<'a> Shot<'a> {
     pub(super) fn draw_to_compare(&self, program: &Program, way: Way, origin_px: UVec2, nudge: Nudge) -> Draw<'a> {
         let mut draw = self.draw(program, way, origin_px, nudge);
         let kept = self.subject.frame(if way == Way::Alone { way } else { Way::Packed }).0.kept;
-        // Just short of half, so that the centres of the outer texels count.
-        let [a, b] = [kept.min.as_vec2() + 0.496, kept.max().as_vec2() - 0.496].map(|corner| self.position_px(corner));
+        // Just short of half, so that the centres of the outer texels count. A derivative of an outer pixel's
+        // read looks one pixel past the quad, which is the seam again.
+        let looks_past = program.takes_derivatives && program.reads_in_place;
+        let inset = 0.496 + if looks_past { 1.0 / self.pose.zoom.max(1.0) } else { 0.0 };
+        let [a, b] = [kept.min.as_vec2() + inset, kept.max().as_vec2() - inset].map(|corner| self.position_px(corner));
         draw.uniforms[7] = f32::from(way != Way::Packed);
         Vec4::from((a.min(b), a.max(b))).write_to_slice(&mut draw.uniforms[16..]);
         draw

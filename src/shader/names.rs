@@ -3,7 +3,7 @@
 
 use foldhash::HashSet;
 
-use super::dialect::{Written, written_interface};
+use super::dialect::{Written, godot, written_interface};
 use super::lex::{Kind, Token};
 use super::role::{self, Role};
 use super::{Dialect, Shader, Switch, constant, syntax};
@@ -35,7 +35,8 @@ const COCOS_SWITCHES: &[&str] =
 #[derive(Debug, Default)]
 pub struct Names {
     uvs: Vec<String>,
-    sampler: Option<String>,
+    /// The sprite's texture, and any that share its layout.
+    samplers: Vec<String>,
     tested_by_value: HashSet<String>,
 }
 
@@ -54,15 +55,15 @@ impl Names {
                 .filter(|&at| !rest[at.saturating_sub(2)..at].iter().any(|token| token.is("defined")))
                 .map(|at| rest[at].text.to_string())
         });
-        let (uvs, sampler) = match shader.dialect {
-            Dialect::Godot3 | Dialect::Godot4 => (vec!["uvrt_texCoord".into()], Some("TEXTURE".into())),
-            dialect => (uv_names(&written, dialect), main_sampler(&written, dialect)),
+        let (uvs, samplers) = match shader.dialect {
+            Dialect::Godot3 | Dialect::Godot4 => (vec!["uvrt_texCoord".into()], godot::PAGES.map(String::from).into()),
+            dialect => (uv_names(&written, dialect), Vec::from_iter(main_sampler(&written, dialect))),
         };
-        Self { uvs, sampler, tested_by_value: by_value.collect() }
+        Self { uvs, samplers, tested_by_value: by_value.collect() }
     }
 
     pub fn role(&self, name: &str) -> Option<Role> {
-        let is_sampler = self.sampler.as_deref() == Some(name);
+        let is_sampler = self.samplers.iter().any(|sampler| sampler == name);
         is_sampler.then_some(Role::Sampler).or(self.uvs.iter().any(|uv| uv == name).then_some(Role::Uv))
     }
 

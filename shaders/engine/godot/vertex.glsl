@@ -1,10 +1,11 @@
 attribute vec2 uvrt_position;
 attribute vec2 uvrt_texCoord;
+attribute vec4 NODE_COLOR;
 
 void main() {
     VERTEX = vec2(uvrt_position.x, -uvrt_position.y);
     UV = uvrt_texCoord;
-    COLOR = vec4(1.0);
+    COLOR = NODE_COLOR;
     vertex();
     uvrt_vertex = VERTEX;
     uvrt_uv = UV;

@@ -46,6 +46,9 @@ const ONLY_IN_4: &[&str] = &[
     "#",
 ];
 
+/// The sprite's texture, and the maps that Godot cuts by the same region. Those are pages with the same layout.
+pub const PAGES: [&str; 3] = ["TEXTURE", "NORMAL_TEXTURE", "SPECULAR_SHININESS_TEXTURE"];
+
 pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
     let kind = file.iter().skip_while(|token| !token.is("shader_type")).nth(1).unwrap_or(&file[0]);
     if !kind.is("canvas_item") {
@@ -82,8 +85,14 @@ pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
         Pass { vertex: Some(stage("godot/vertex")), fragment: stage("godot/fragment"), blend, hints: Vec::new() };
     let mut parsed = Parsed::single(dialect, pass);
     parsed.defines.push(("UVRT_SAMPLES_FIRST".into(), samples_before_fragment(dialect, &code).into()));
-    parsed.not_run =
-        function(&code, "light").map(|light| (light[0].span, t!("`light()` is not supported, and is not run").into()));
+    let light = function(&code, "light").map(|light| (light[0].span, t!("`light()` is not supported, and is not run")));
+    let normal = (0..code.len()).find(|&at| {
+        let is_copied = || statement_after(&code[at..], &code[at].text).iter().any(|token| token.is("NORMAL_TEXTURE"));
+        code[at].is_any(&["NORMAL", "NORMAL_MAP", "NORMALMAP"]) && syntax::is_assigned(&code, at) && !is_copied()
+    });
+    let normal =
+        normal.map(|at| (code[at].span, t!("lighting is not drawn, so the normal that this sets is not checked")));
+    parsed.not_run = light.or(normal).map(|(span, reason)| (span, reason.into()));
     Ok(parsed)
 }
 

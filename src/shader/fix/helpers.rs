@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::twins::Call;
+use super::twins::Twin;
 use super::{Options, Pass};
 use crate::shader::role::{FIX_INPUTS, Role};
 use crate::shader::types::Shape;
@@ -41,8 +41,7 @@ pub fn is_value_wrapper(name: &str) -> bool {
 pub struct Needs {
     /// Each value wrapper's name, with the type that it is used on.
     pub wrappers: BTreeSet<(&'static str, String)>,
-    /// Each call's name as written, its kind and its number of arguments.
-    pub calls: Vec<(String, Call, usize)>,
+    pub calls: Vec<Twin>,
 }
 
 pub struct Target {
@@ -92,10 +91,7 @@ impl Target {
         }
         functions.extend(needs.wrappers.iter().filter_map(|(name, ty)| value_wrapper(name, ty)));
         functions.extend(self.read_helpers(needs));
-        let mut functions = functions.join("\n\n");
-        if self.dialect.is_godot() {
-            functions = with_marked_locals(&functions);
-        }
+        let mut functions = with_marked_locals(&functions.join("\n\n"));
         // `$` marks where the frame is handed on, and `@` where it is received.
         let handed = self.handed();
         functions = functions.replace('$', &handed).replace('@', &handed.replace(' ', &format!(" {CONTEXT_TYPE} ")));
@@ -182,13 +178,15 @@ impl Target {
     }
 }
 
-/// Ends every parameter and variable in `_`. Godot lets none have the name of a uniform, and `offset` is a common one.
+/// Ends every parameter and variable in `_`, since `offset` may be a macro of the user's, or in Godot a uniform.
+///
+/// `texture` stays, because Cocos names a switch after the sampler that its macro is given.
 fn with_marked_locals(code: &str) -> String {
     let tokens = lex::lex(code.as_bytes(), 0..code.len(), 0);
     let is_type = |token: &lex::Token| token.is("sampler2D") || Shape::parse(&token.text).is_some();
     let locals: BTreeSet<&str> = tokens
         .windows(3)
-        .filter(|three| is_type(&three[0]) && !three[1].is("(") && !three[2].is("("))
+        .filter(|three| is_type(&three[0]) && !three[1].is_any(&["(", "texture"]) && !three[2].is("("))
         .map(|three| &*three[1].text)
         .collect();
     let mut marked = code.to_owned();

@@ -9,7 +9,7 @@ use rust_i18n::t;
 use super::edit::{self, Edit, Style};
 use super::helpers::{self, CONTEXT, CONTEXT_TYPE, Needs, TO_SPRITE, Target};
 use super::outline::{Form, Outline, Routine};
-use super::twins::{self, Call};
+use super::twins::{Call, Twin};
 use super::{Options, Pass};
 use crate::shader::builtin::Read;
 use crate::shader::dialect::{self, Stage, Written, godot};
@@ -211,8 +211,9 @@ impl<'a> Rewriter<'a> {
         if moves_uv {
             self.needs.wrappers.insert((TO_SPRITE, "vec2".into()));
         }
-        if resamples && !self.needs.calls.iter().any(|(name, _, arguments)| name == "texture" && *arguments == 2) {
-            self.needs.calls.push(("texture".into(), Call::Read(Read::Plain), 2));
+        let plain = Twin { name: "texture".into(), call: Call::Read(Read::Plain), arguments: 2, page: 0 };
+        if resamples && !self.needs.calls.contains(&plain) {
+            self.needs.calls.push(plain);
         }
         let feeds_fragment = self.target.is_vertex && self.target.options.pass == Pass::Vertex;
         if self.needs.wrappers.is_empty() && self.needs.calls.is_empty() && !feeds_fragment {
@@ -362,11 +363,10 @@ impl<'a> Rewriter<'a> {
                     uses_frame = true;
                 }
                 Use::Sampler(call) => {
-                    let needed = (self.text(at).to_owned(), call, syntax::arguments(tokens, at).len());
-                    edits.push(Edit::before(
-                        span,
-                        twins::twin_name("", call == Call::Read(Read::Plain) && needed.2 == 3),
-                    ));
+                    let page = godot::PAGES.iter().position(|page| tokens[at + 2].is(page)).unwrap_or(0);
+                    let arguments = syntax::arguments(tokens, at).len();
+                    let needed = Twin { name: self.text(at).into(), call, arguments, page };
+                    edits.push(Edit::before(span, needed.prefix()));
                     edits.extend(add_argument(at, CONTEXT));
                     // Cocos's macro ends its own statement, and a function does not.
                     let close = syntax::closing(tokens, at + 1)

@@ -27,9 +27,29 @@ impl Call {
     }
 }
 
-/// Godot has no overloading, so the form with a bias gets a prefix of its own.
-pub fn twin_name(name: &str, has_bias: bool) -> String {
-    format!("uvs{}_{name}", if has_bias { "3" } else { "" })
+/// One way in which a stage reads the sprite.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Twin {
+    /// The function's name as it is written.
+    pub name: String,
+    pub call: Call,
+    pub arguments: usize,
+    /// Which of [`crate::shader::dialect::godot::PAGES`] it is given. Elsewhere it is 0.
+    pub page: usize,
+}
+
+impl Twin {
+    fn has_bias(&self) -> bool {
+        self.call == Call::Read(Read::Plain) && self.arguments == 3
+    }
+
+    /// Godot has no overloading, and Godot 4 lets no function be given two of its own textures. So each is numbered.
+    pub fn prefix(&self) -> String {
+        match 3 * usize::from(self.has_bias()) + 4 * self.page {
+            0 => "uvs_".into(),
+            number => format!("uvs{number}_"),
+        }
+    }
 }
 
 impl Target {
@@ -68,16 +88,16 @@ impl Target {
     /// The twin of each call, after the functions that those need.
     pub fn read_helpers(&self, needs: &Needs) -> Vec<String> {
         let mut functions = Vec::new();
-        if needs.calls.iter().any(|(_, call, _)| *call != Call::Size) {
+        if needs.calls.iter().any(|twin| twin.call != Call::Size) {
             functions.push(self.locate());
         }
-        if needs.calls.iter().any(|(_, call, _)| *call == Call::Read(Read::Grad) || self.picks_level(*call)) {
+        if needs.calls.iter().any(|twin| twin.call == Call::Read(Read::Grad) || self.picks_level(twin.call)) {
             functions.push(self.step());
         }
-        if needs.calls.iter().any(|(_, call, _)| self.picks_level(*call)) {
+        if needs.calls.iter().any(|twin| self.picks_level(twin.call)) {
             functions.push(self.read_mip());
         }
-        functions.extend(needs.calls.iter().map(|(name, call, arguments)| self.twin(name, *call, *arguments)));
+        functions.extend(needs.calls.iter().map(|twin| self.twin(twin)));
         functions
     }
 
@@ -154,13 +174,14 @@ impl Target {
     }
 
     /// The function that stands in for one way of reading the sprite.
-    fn twin(&self, name: &str, call: Call, arguments: usize) -> String {
-        let has_bias = call == Call::Read(Read::Plain) && arguments == 3;
+    fn twin(&self, twin: &Twin) -> String {
+        let (name, call, arguments, has_bias) = (&*twin.name, twin.call, twin.arguments, twin.has_bias());
+        let mut own = twin.prefix() + name;
         let (parameters, setup, passed) = match call {
             Call::Size => {
                 let alone = "max(ivec2(uvs_size.xy / exp2(float(level))), ivec2(1))";
                 return format!(
-                    "ivec2 uvs_{name}(sampler2D tex, int level@) {{\n    return uvs_size.x == 0.0 ? {name}(tex, level) : {alone};\n}}"
+                    "ivec2 {own}(sampler2D tex, int level@) {{\n    return uvs_size.x == 0.0 ? {name}(tex, level) : {alone};\n}}"
                 );
             }
             Call::Multiply(_) if arguments == 4 => ("vec2 uv, inout vec4 color, int index", "", ""),
@@ -228,7 +249,7 @@ impl Target {
             _ => ("vec4", format!("return {sum};")),
         };
         lines.push(last);
-        let (mut own, mut alias) = (twin_name(name, has_bias), String::new());
+        let mut alias = String::new();
         if matches!(call, Call::Multiply(_)) {
             // Cocos 2 expands its macro in any call whose name ends in the macro's, but replaces plain names first.
             let other = format!("{own}InFrame");

@@ -197,7 +197,7 @@ impl<'a> Linker<'a> {
             .role(&name, self.tuning, || hint.role.unwrap_or(if is_screen { Role::Screen } else { Role::Value }));
         let mut id = 0;
         if role == Role::Sampler {
-            self.sampler = Some(name);
+            self.sampler.get_or_insert(name);
         } else if self.textures.len() == MAX_EXTRA_TEXTURES {
             return Err(Fault::at(variable.span, t!("the textures are past the limit of 16")));
         } else {

@@ -104,6 +104,9 @@ pub struct Program {
     pub textures: Vec<Texture>,
     /// The name of the sprite's own texture, if the shader uses it.
     pub sampler: Option<String>,
+    pub takes_derivatives: bool,
+    /// Whether every read is at the pixel's own UV.
+    pub reads_in_place: bool,
     /// The first loop, if there is one.
     pub first_loop: Option<Span>,
     /// Where a varying that the UV reaches is declared with less than full precision.
@@ -152,6 +155,10 @@ pub fn lower(shader: &Shader, pass: &Pass, tuning: &Tuning, instruments: Instrum
         blend: pass.blend,
         v_is_up: shader.dialect.v_is_up(),
         instruments,
+        takes_derivatives: used()
+            .any(|token| ["fwidth", "dFdx", "dFdy"].iter().any(|name| token.text.starts_with(name))),
+        reads_in_place: flow.first_warp().is_none()
+            && !used().any(|token| token.is_any(&["textureOffset", "textureLodOffset"])),
         first_loop: used().find(|token| token.is_any(&["for", "while"])).map(|token| token.span),
         low_precision_uv: fragment
             .variables

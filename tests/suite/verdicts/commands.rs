@@ -130,3 +130,23 @@ fn opengl_gives_the_same_verdicts() {
     );
     assert!(ran.stdout.contains("Fix: verified") && ran.stdout.contains("1 safe, 1 broken"), "{}", ran.stderr);
 }
+
+#[test]
+fn files_that_were_not_named_are_never_replaced() {
+    let folder = crate::window::sprite_folder(&["a.png", "b.png"]);
+    let path = |name: &str| folder.path().join(name);
+    let status = |args: &[&str]| crate::support::uvscope(folder.path(), args).status;
+    let vertex = "attribute vec4 a_position;\nattribute vec2 a_uv;\nvarying vec2 v_uv;\nuniform mat4 u_projection;\n\
+                  void main() { v_uv = a_uv; gl_Position = u_projection * a_position; }\n";
+    std::fs::write(path("s.vert"), vertex).unwrap();
+    std::fs::write(path("s.frag"), include_str!("../../../shaders/effects/rounded.frag")).unwrap();
+    std::fs::write(path("out.vert"), "mine").unwrap();
+    assert_eq!(status(&["fix", "s.frag", "-o", "out.frag"]), 2);
+    assert_eq!(std::fs::read_to_string(path("out.vert")).unwrap(), "mine");
+
+    assert_eq!(status(&["pack", "a.png", "-o", "items.json"]), 0);
+    let page = std::fs::read(path("items.png")).unwrap();
+    assert_eq!(status(&["pack", "b.png", "-o", "items.plist"]), 2);
+    assert_eq!(status(&["fix", "s.frag", "-o", "items.png"]), 2);
+    assert_eq!(std::fs::read(path("items.png")).unwrap(), page);
+}

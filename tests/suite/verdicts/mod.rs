@@ -104,6 +104,7 @@ fn an_inconclusive_verdict_says_why() {
         "6: a loop did not finish within the budget of 30000 turns a pixel",
         "2: `light()` is not supported, and is not run",
         "5: this computes with the UV, but at no setting that was tried did that change the picture",
+        "4: lighting is not drawn, so the normal that this sets is not checked",
     ];
     assert_eq!(Vec::from_iter(reasons), expected);
     let unpacked = check(&crate::shaders::effect("ripple"), Some(&[]), Options::default());

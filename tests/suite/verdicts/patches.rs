@@ -35,9 +35,9 @@ fn a_wrong_patch_is_caught() {
     };
     assert_eq!(state(&[]), FixState::Verified);
     let no_half_texel = [("vec2(0.5)", "vec2(0.0)"), (" - 0.5", ""), (" + 0.5", "")];
-    let turn_reversed = [("offset.yx", "-offset.yx")];
+    let turn_reversed = [("offset_.yx", "-offset_.yx")];
     let missed_read = [("+ uvs_texture2D(", "+ texture2D(")];
-    let wrong_in_the_editor = [("if (uvs_size.x == 0.0) { return raw; }", "")];
+    let wrong_in_the_editor = [("if (uvs_size.x == 0.0) { return raw_; }", "")];
     for mistakes in [&no_half_texel[..], &turn_reversed, &missed_read, &wrong_in_the_editor, &[("uvs_locate(uv", "(")]]
     {
         assert_ne!(state(mistakes), FixState::Verified, "{mistakes:?}");
@@ -54,7 +54,10 @@ fn each_way_of_passing_the_frame_is_verified() {
     {
         let report = check(&broken(name), None, Options { pass, ..Default::default() });
         assert_eq!(report.fix, FixState::Verified, "{name}: {:?}", report.fix_remark);
+        assert_eq!(Pass::patched_into(&report.patch.unwrap().load().unwrap()), Some(pass), "{name}");
     }
+    assert_eq!(Pass::patched_into(&broken(vertex[0])), None);
+    assert_eq!(Pass::patched_into(&patch_for(&broken(vertex[2])).load().unwrap()), Some(Pass::Uniform));
     let in_vertex = check(&broken("hidden-read.gdshader"), None, Options { pass: Pass::Region, ..Default::default() });
     assert!(in_vertex.fix_remark.unwrap().starts_with("`REGION_RECT` is not available in `vertex()`"));
 }

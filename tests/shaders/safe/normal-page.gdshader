@@ -1,0 +1,4 @@
+shader_type canvas_item;
+void fragment() {
+	COLOR.rgb *= texture(NORMAL_TEXTURE, UV).b;
+}
