@@ -84,7 +84,7 @@ fn body(ui: &mut Ui, Verdict { report, atlas }: &Verdict, out: &mut Outbox) -> O
         });
     }
     if report.verdict == check::Verdict::Broken {
-        ui.weak(t!("It may break only at other values. Click a finding to see it"));
+        ui.weak(t!("Click a finding to see a case that breaks"));
     }
     let mut chosen = None;
     for (at, finding) in report.findings.iter().chain(atlas).enumerate() {
