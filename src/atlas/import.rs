@@ -48,6 +48,10 @@ pub struct Budget {
 }
 
 impl Budget {
+    pub fn spent_bytes(&self) -> u64 {
+        self.bytes.load(Relaxed)
+    }
+
     pub fn spend(&self, sprites: usize, bytes: u64) {
         self.sprites.fetch_add(sprites, Relaxed);
         self.bytes.fetch_add(bytes, Relaxed);

@@ -1,6 +1,7 @@
 //! Turns dropped or named paths into sprites. One bad file never stops the others.
 
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -11,9 +12,12 @@ use crate::atlas::import::{AtlasFile, Budget};
 use crate::atlas::names;
 use crate::disk::FileError;
 use crate::progress::Progress;
-use crate::sprite::{Sprite, codec};
+use crate::sprite::{MAX_DECODED_BYTES, Sprite, codec};
 
 pub use crate::atlas::import::Loaded;
+
+/// With this much decoded, the headers are read to see whether the whole will fit. Smaller loads are spared that.
+const FORECAST_AFTER_BYTES: u64 = 128 << 20;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -79,9 +83,19 @@ pub fn sprites_with(paths: &[PathBuf], options: Options, progress: &Progress) ->
     let budget = Budget::default();
     budget.spend(sources.iter().map(Source::least_sprites).sum(), 0);
     progress.expect(sources.len());
+    let (images, forecast) = (Vec::from_iter(sources.iter().filter_map(Source::image_path)), Once::new());
+    let is_within_limits = || {
+        if budget.spent_bytes() >= FORECAST_AFTER_BYTES {
+            forecast.call_once(|| {
+                let bytes = images.iter().map(|path| codec::decoded_bytes(path)).sum();
+                budget.spend(0, if bytes > MAX_DECODED_BYTES { bytes } else { 0 });
+            });
+        }
+        budget.exceeded().is_none()
+    };
     let parts: Vec<Loaded> = sources
         .into_par_iter()
-        .filter(|_| budget.exceeded().is_none() && !progress.is_cancelled())
+        .filter(|_| is_within_limits() && !progress.is_cancelled())
         .map(|source| {
             let part = match source {
                 Source::Image(found) => image(found, options, &budget).unwrap_or_else(Loaded::failed),
@@ -106,6 +120,10 @@ enum Source {
 }
 
 impl Source {
+    fn image_path(&self) -> Option<PathBuf> {
+        if let Self::Image(found) = self { Some(found.path.clone()) } else { None }
+    }
+
     fn least_sprites(&self) -> usize {
         match self {
             Self::Image(_) => 1,

@@ -24,6 +24,16 @@ pub fn read(path: &Path) -> Result<RgbaImage, FileError> {
     decode(&disk::read(path, MAX_FILE_BYTES)?, path)
 }
 
+/// The bytes that decoding would take, going by the header. An image that would be refused takes none.
+pub fn decoded_bytes(path: &Path) -> u64 {
+    let size = ImageReader::open(path)
+        .and_then(ImageReader::with_guessed_format)
+        .ok()
+        .and_then(|reader| reader.into_dimensions().ok());
+    size.filter(|(width, height)| *width.max(height) <= MAX_SIDE_PX)
+        .map_or(0, |(width, height)| 4 * u64::from(width * height))
+}
+
 /// Decodes by content, and by the path's extension only where the content has no signature (TGA).
 pub fn decode(bytes: &[u8], path: &Path) -> Result<RgbaImage, FileError> {
     let fail = |cause: String| FileError::new(path, cause);

@@ -139,13 +139,14 @@ fn game_code(ui: &mut Ui, dialect: Dialect, pass: Pass, shared: &mut Shared) {
     ui.horizontal(|ui| {
         copy_and_save(ui, code.file_name, code.text.as_bytes(), shared.out);
         ui.add(
-            egui::Label::new(
-                RichText::new(t!("Add %{name} to your game; its first lines say how", name = code.file_name)).weak(),
-            )
-            .truncate(),
+            egui::Label::new(RichText::new(t!("Add %{name} to your game", name = code.file_name)).weak()).truncate(),
         );
     });
-    listing(ui, "game code", &code.text, false);
+    // The opening comment says how to use it, and must be readable without scrolling sideways.
+    let remarks =
+        Vec::from_iter(code.text.lines().map_while(|line| line.strip_prefix("// ").or(line.strip_prefix("# "))));
+    ui.label(remarks.join(" "));
+    listing(ui, "game code", code.text.splitn(remarks.len() + 1, '\n').last().unwrap_or_default(), false);
 }
 
 /// Read-only code. A diff's added and removed lines are tinted, and keep their signs.

@@ -75,3 +75,29 @@ fn mutated_descriptors_never_panic_or_give_impossible_frames() {
     }
     assert!(accepted > 500, "only {accepted} mutants got as far as a frame");
 }
+
+#[test]
+fn images_that_would_not_fit_together_are_refused_by_their_headers() {
+    let folder = tempfile::tempdir().unwrap();
+    let blank = |side: u32, rows: usize| {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, side, side);
+        encoder.set_color(png::ColorType::Rgba);
+        let mut writer = encoder.write_header().unwrap();
+        match rows {
+            0 => writer.write_chunk(png::chunk::IDAT, &[]).unwrap(),
+            _ => writer.write_image_data(&vec![0; rows * side as usize * 4]).unwrap(),
+        }
+        drop(writer);
+        bytes
+    };
+    // 256 MiB of real pixels, and the headers of 8 GiB more, which would be refused one by one if they were decoded.
+    let (real, header) = (blank(1024, 1024), blank(16_384, 0));
+    for number in 0..72 {
+        std::fs::write(folder.path().join(format!("{number}.png")), if number < 64 { &real } else { &header }).unwrap();
+    }
+    let in_order = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let loaded = in_order.install(|| uvscope::project::load::sprites(&[folder.path().into()], &Default::default()));
+    assert!(loaded.sprites.is_empty());
+    assert!(loaded.problems[0].to_string().ends_with("past the limit of 8 GiB decoded"), "{:?}", loaded.problems);
+}
