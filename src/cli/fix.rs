@@ -11,7 +11,7 @@ use crate::check::{FixState, Report, Severity, Verdict};
 use crate::disk;
 use crate::project::{Document, ShaderSource, load, review};
 use crate::shader::Dialect;
-use crate::shader::fix::{self, Patch};
+use crate::shader::fix::{self, Pass, Patch};
 
 /// Patch a shader so that it is right in an atlas. Prints a diff by default
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub struct Args {
     write: bool,
     /// How the shader gets the frame
     #[arg(long, default_value = "uniform")]
-    pass: fix::Pass,
+    pass: Pass,
     /// Write the game-side code to this file or folder, or with - print it instead of the diff
     #[arg(long, value_name = "PATH")]
     engine_code: Option<PathBuf>,
@@ -98,8 +98,16 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             if report.verdict == Verdict::Safe { Outcome::Fine } else { Outcome::Broken }
         }
     };
+    // The game code must suit the patch that the shader ends up with.
+    let pass = Pass::patched_into(&shader).filter(|_| report.patch.is_none()).unwrap_or(args.pass);
+    if pass != args.pass {
+        let name = format!("{pass:?}").to_lowercase();
+        terminal::remark(format_args!(
+            "{path}: it keeps its `--pass {name}` patch; to change that, fix the unpatched file"
+        ));
+    }
     if report.patch.is_some() || args.engine_code.is_some() {
-        deliver_engine_code(&args, &document, shader.dialect)?;
+        deliver_engine_code(&args, &document, shader.dialect, pass)?;
     }
     Ok(outcome)
 }
@@ -151,8 +159,8 @@ fn write_unless_other(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn deliver_engine_code(args: &Args, document: &Document, dialect: Dialect) -> anyhow::Result<()> {
-    let Some(code) = fix::engine_code(dialect, args.pass, document.span) else {
+fn deliver_engine_code(args: &Args, document: &Document, dialect: Dialect, pass: Pass) -> anyhow::Result<()> {
+    let Some(code) = fix::engine_code(dialect, pass, document.span) else {
         terminal::remark("It needs no script: Godot supplies `REGION_RECT`.");
         return Ok(());
     };

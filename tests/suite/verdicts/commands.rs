@@ -150,3 +150,16 @@ fn files_that_were_not_named_are_never_replaced() {
     assert_eq!(status(&["fix", "s.frag", "-o", "items.png"]), 2);
     assert_eq!(std::fs::read(path("items.png")).unwrap(), page);
 }
+
+#[test]
+fn game_code_suits_the_patch_that_the_shader_has() {
+    let folder = tempfile::tempdir().unwrap();
+    let original = crate::shaders::fixtures("broken").join("parameter-named-like-the-uv.effect");
+    std::fs::copy(original, folder.path().join("a.effect")).unwrap();
+    for args in [&["--pass", "vertex", "--write"][..], &["--engine-code", "scripts"]] {
+        assert_eq!(crate::support::uvscope(folder.path(), &[&["fix", "a.effect"], args].concat()).status, 0);
+    }
+    let written =
+        ["AtlasFrameSprite.ts", "AtlasFrame.ts"].map(|name| folder.path().join("scripts").join(name).exists());
+    assert_eq!(written, [true, false]);
+}
