@@ -1,6 +1,6 @@
 //! The game-side code that hands a patched shader its frame. The texts are in `assets/engine-code/`.
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 
 use super::Pass;
 use crate::shader::Dialect;
@@ -18,7 +18,7 @@ pub struct EngineCode {
 /// Nothing for [`Pass::Region`], which needs no script.
 ///
 /// An engine's folder has a file in `uniform/`, and in `vertex/` where it can do that. An engine
-/// that has none gets the one for plain WebGL.
+/// that has none gets the one for plain WebGL. The file beside those folders takes the place of their `@shared` line.
 pub fn engine_code(dialect: Dialect, pass: Pass, span: UvSpan) -> Option<EngineCode> {
     let engine = match dialect {
         Dialect::Cocos2 => "cocos2",
@@ -39,9 +39,10 @@ pub fn engine_code(dialect: Dialect, pass: Pass, span: UvSpan) -> Option<EngineC
         Pass::Vertex => "vertex",
         Pass::Region => return None,
     };
-    let file =
-        [engine, "webgl"].iter().find_map(|engine| FOLDERS.get_dir(format!("{engine}/{way}"))?.files().next())?;
-    let mut text = file.contents_utf8()?.to_owned();
+    let folder = [engine, "webgl"].iter().find_map(|engine| FOLDERS.get_dir(format!("{engine}/{way}")))?;
+    let file = folder.files().next()?;
+    let shared = FOLDERS.get_dir(folder.path().parent()?)?.files().next().and_then(File::contents_utf8);
+    let mut text = file.contents_utf8()?.replace("@shared", shared.unwrap_or_default().trim_end());
     if span == UvSpan::Trimmed {
         text = text.replacen("SPANS_SOURCE = true", "SPANS_SOURCE = false", 1);
     }

@@ -9,24 +9,7 @@ const { ccclass, disallowMultiple, requireComponent } = _decorator;
 const SPANS_SOURCE = true;
 const NAMES = ['uvs_frame', 'uvs_size', 'uvs_trim'];
 
-/** uvs_frame, uvs_size and uvs_trim in a row. Flipping swaps UVs between corners, so it changes none of them. */
-function frameValues(frame: SpriteFrame): number[] {
-    const { rect, offset, originalSize: source, rotated: turned, texture: page } = frame;
-    const width = SPANS_SOURCE ? source.width : rect.width;
-    const height = SPANS_SOURCE ? source.height : rect.height;
-    // The offset is from centre to centre, with y up.
-    const left = SPANS_SOURCE ? (width - rect.width) / 2 + offset.x : 0;
-    const top = SPANS_SOURCE ? (height - rect.height) / 2 - offset.y : 0;
-    // A turned frame lies clockwise: its top edge is on the right. The rect keeps the upright size.
-    const place = turned
-        ? [(rect.x + rect.height + top) / page.width, (rect.y - left) / page.height, width / page.height, -height / page.width]
-        : [(rect.x - left) / page.width, (rect.y - top) / page.height, width / page.width, height / page.height];
-    const nearest = page.getSamplerInfo().magFilter === gfx.Filter.POINT;
-    return place.concat(
-        [width, height, turned ? 1 : 0, nearest ? 1 : 0],
-        [left, top, width - rect.width - left, height - rect.height - top],
-    );
-}
+@shared
 
 @ccclass('AtlasFrame')
 @requireComponent(Sprite)

@@ -7,31 +7,7 @@
 // True: 0..1 spans the untrimmed image. False: it spans the trimmed rectangle.
 const SPANS_SOURCE = true;
 
-/**
- * uvs_frame, uvs_size and uvs_trim in a row. Flipping a sprite swaps UVs between corners and changes none of them.
- *
- * @param frame  In pixels, from the top left. `x`, `y`: its corner on the page. `width`, `height`: its upright size.
- *               `turn`: how it lies, in degrees clockwise (TexturePacker's "rotated" is 90, libGDX's is 270).
- *               If trimmed, `left`, `top`: what was cut off, and `sourceWidth`, `sourceHeight`: its size before.
- * @param page   `width`, `height`; `nearest` if so filtered; `vIsUp` if v = 0 is the bottom (three.js, Defold).
- */
-export function frameValues(frame, page) {
-    const { x, y, width, height, turn = 0 } = frame;
-    const { left = 0, top = 0, sourceWidth = width, sourceHeight = height } = SPANS_SOURCE ? frame : {};
-    const engineV = (v) => (page.vIsUp ? 1 - v : v);
-    const raw = (u, v) => {
-        const s = u * sourceWidth - left, t = engineV(v) * sourceHeight - top;
-        const [dx, dy] = { 0: [s, t], 90: [height - t, s], 180: [width - s, height - t], 270: [t, width - s] }[turn];
-        return [(x + dx) / page.width, engineV((y + dy) / page.height)];
-    };
-    const [u0, v0] = raw(0, 0), [u1, v1] = raw(1, 1);
-    const turned = turn % 180 !== 0, bottom = sourceHeight - height - top;
-    return [
-        u0, v0, turned ? v1 - v0 : u1 - u0, turned ? u1 - u0 : v1 - v0,
-        sourceWidth, sourceHeight, turned ? 1 : 0, page.nearest ? 1 : 0,
-        left, page.vIsUp ? bottom : top, sourceWidth - width - left, page.vIsUp ? top : bottom,
-    ];
-}
+@shared
 
 /** Sets the uniforms of the program in use. Leave `values` out for a texture that is no atlas. */
 export function setFrameUniforms(gl, program, values = new Array(12).fill(0)) {
