@@ -79,7 +79,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let entry = match &args.shader {
         Some(argument) => tuning::shader_entry(argument, &document)?,
         None if inputs.is_project => document.shader().clone(),
-        None => ShaderSource::Bundled("plain".into()).into(),
+        None => ShaderSource::plain().into(),
     };
     let index = match &args.sprite {
         Some(name) => document.find(name)?,

@@ -54,6 +54,11 @@ pub enum ShaderSource {
 }
 
 impl ShaderSource {
+    /// The shader that only draws the sprite.
+    pub fn plain() -> Self {
+        Self::Bundled("plain".into())
+    }
+
     /// A bundled shader's name, unless a file has that name.
     pub fn from_argument(argument: &Path) -> Self {
         let name = argument.to_str().filter(|name| !argument.is_file() && bundled::file(name).is_some());

@@ -146,7 +146,7 @@ impl Painter {
         let Question { fence, arrow, recipe, .. } = question;
         let renderer = self.device.renderer()?;
         if !self.fence.as_ref().is_some_and(|fence| Arc::ptr_eq(&fence.renderer, &renderer)) {
-            let plain = ShaderSource::Bundled("plain".into()).load(&[])?;
+            let plain = ShaderSource::plain().load(&[])?;
             let plain = renderer.effects(&plain, &Tuning::default(), Instruments::default())?.remove(0);
             (self.fence, self.stage) = (Some(FenceRenderer::new(renderer.clone(), plain)?), None);
         }

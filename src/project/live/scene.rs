@@ -91,7 +91,7 @@ impl Stage {
             .pass()
             .map(|pass| original.patched(renderer, tuning, fix::Options { pass, ..*options }))
             .transpose()?;
-        let plain = ShaderSource::Bundled("plain".into()).load(&[])?;
+        let plain = ShaderSource::plain().load(&[])?;
         let plain = Runnable::new(renderer, plain.into(), &Tuning::default(), original.passes[0].program.instruments)?;
         let effect = patched.as_ref().map_or(original, |(_, patched)| patched).blending(renderer)?;
         let plain = plain.blending(renderer)?;
