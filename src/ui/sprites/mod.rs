@@ -78,6 +78,8 @@ pub struct Spot {
 /// A finding's values, which the pictures show in place of the user's until those or the shader change.
 struct Borrowed {
     tuning: Tuning,
+    /// The values in words.
+    setting: String,
     in_place_of: (ShaderSource, Tuning),
 }
 
@@ -237,13 +239,13 @@ impl SpritesWorkspace {
                 .error()
                 .or(self.preview.latest().and_then(|(_, answer)| answer.as_ref().err()))
                 .cloned();
-            if self.borrowed.is_some() {
+            if let Some(setting) = self.borrowed.as_ref().map(|borrowed| borrowed.setting.clone()) {
                 ui.horizontal(|ui| {
-                    widgets::status(ui, widgets::Icon::Note, &t!("Showing a finding's values"));
                     if widgets::button(ui, &t!("Back to mine"), &t!("Show the parameters as you set them")) {
                         self.borrowed = None;
                         ui.request_repaint();
                     }
+                    ui.add(egui::Label::new(format!("{}: {setting}", t!("Showing a finding's values"))).truncate());
                 });
             }
             let verdict = self.verdict.latest().and_then(|(_, verdict)| verdict.as_ref().ok());
@@ -413,15 +415,18 @@ impl SpritesWorkspace {
         self.pictures.emulates_mediump |= finding.cause == Cause::Precision;
         if finding.cause >= Cause::Seam {
             // Any other shader would hide what the atlas itself does.
-            shared.out.edit(Edit::UseShader(ShaderSource::Bundled("plain".into())));
+            shared.out.edit(Edit::UseShader(ShaderSource::plain()));
             self.pictures.scale = Some(scenario.pose.zoom);
             shared.view.channels[3] = finding.cause != Cause::Fringe;
         } else {
             (shared.view.clock.is_playing, shared.view.clock.seconds) = (false, scenario.time.into());
             let own = shared.session.document.shader();
             let in_place_of = (own.source.clone(), own.tuning.clone());
-            self.borrowed =
-                (scenario.tuning != own.tuning).then(|| Borrowed { tuning: scenario.tuning.clone(), in_place_of });
+            self.borrowed = (scenario.tuning != own.tuning).then(|| Borrowed {
+                tuning: scenario.tuning.clone(),
+                setting: scenario.describe(),
+                in_place_of,
+            });
         }
     }
 }
