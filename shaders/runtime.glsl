@@ -1,4 +1,4 @@
-// Stands ahead of every user's shader once it is lowered to GLSL 450.
+// Stands ahead of every user's shader once it is lowered to GLSL 440.
 //
 // A sampler is an index here, so that it can be passed about freely, and every read goes through
 // one place, where it can be nudged and traced. Index 0 is the sprite's texture.

@@ -9,6 +9,7 @@ pub mod cli;
 pub mod disk;
 pub mod gpu;
 pub mod mesh;
+pub mod process;
 pub mod progress;
 pub mod project;
 pub mod shader;

@@ -39,7 +39,7 @@ impl Read {
     }
 }
 
-/// Built-in functions of GLSL 450. An older or a Godot shader may use any of them as its own name.
+/// Built-in functions of GLSL 440. An older or a Godot shader may use any of them as its own name.
 const FUNCTIONS: &str = "radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh pow exp log exp2 log2 \
     sqrt inversesqrt abs sign floor trunc round roundEven ceil fract mod modf min max clamp mix step smoothstep isnan \
     isinf fma frexp ldexp length distance dot cross normalize faceforward reflect refract matrixCompMult outerProduct \
@@ -47,7 +47,7 @@ const FUNCTIONS: &str = "radians degrees sin cos tan asin acos atan sinh cosh ta
     dFdx dFdy fwidth noise1 noise2 noise3 noise4 barrier textureSize textureGather floatBitsToInt floatBitsToUint \
     intBitsToFloat uintBitsToFloat bitCount findLSB findMSB";
 
-/// Words that GLSL 450 keeps for itself, and that some engine lets a shader use.
+/// Words that GLSL 440 keeps for itself, and that some engine lets a shader use.
 const RESERVED: &str = "sample buffer shared patch subroutine coherent volatile restrict readonly writeonly precise \
     common partition active asm class union enum typedef template this resource goto inline noinline public static \
     extern external interface long short half fixed unsigned superp input output filter sizeof cast namespace using \

@@ -1,4 +1,4 @@
-//! GLSL 450 to a validated naga module, by way of glslang.
+//! GLSL 440 to a validated naga module, by way of glslang.
 //!
 //! naga's own GLSL front end is not used: it accepts ordinary GLSL and then computes wrong values.
 

@@ -1,4 +1,4 @@
-//! Users' shaders: bytes in, GLSL 450 and naga modules out, and the patch that mends them.
+//! Users' shaders: bytes in, GLSL 440 and naga modules out, and the patch that mends them.
 //!
 //! There is one path for every dialect, and for the bundled effects:
 //! `lex` → `dialect` → `preprocess` → `lower` → `compile`. The `fix` works on the tokens as written.
@@ -112,7 +112,7 @@ impl Shader {
         self.sources.files.iter().filter(|file| !file.is_engine)
     }
 
-    /// The passes of the tuned technique, as GLSL 450.
+    /// The passes of the tuned technique, as GLSL 440.
     pub fn lower(&self, tuning: &Tuning, instruments: Instruments) -> Result<Vec<Program>, Diagnostic> {
         let technique = self.techniques.get(tuning.technique).unwrap_or(&self.techniques[0]);
         let lower = |pass| lower::lower(self, pass, tuning, instruments).map_err(|fault| fault.located(&self.sources));

@@ -1,4 +1,4 @@
-//! Writes a stage as GLSL 450: old names made new, reads routed through the runtime, loops counted.
+//! Writes a stage as GLSL 440: old names made new, reads routed through the runtime, loops counted.
 
 use std::borrow::Cow;
 use std::ops::{Range, RangeFrom};
@@ -13,7 +13,7 @@ use crate::shader::source::Span;
 use crate::shader::syntax::{self, Item, PRECISIONS};
 use crate::shader::types::Type;
 
-/// Added to a name of the user's that GLSL 450 has a use for.
+/// Added to a name of the user's that GLSL 440 has a use for.
 pub const RENAMED: &str = "_uvrt";
 
 pub fn variable_name(name: &str) -> Cow<'_, str> {

@@ -21,6 +21,9 @@ const MAX_SLOTS: usize = 1024;
 const MAX_VARYINGS: usize = 15;
 const MAX_EXTRA_TEXTURES: usize = 15;
 
+/// Not 450, whose built-ins take glslang four times as long to set up. The extension is all that sprites use of it.
+const VERSION: &str = "#version 440\n#extension GL_EXT_shader_integer_mix : enable";
+
 /// The generated code round one stage of the user's.
 #[derive(Default)]
 pub struct Wires {
@@ -291,7 +294,7 @@ impl<'a> Linker<'a> {
             ("HALF_PRECISION", (instruments.half_precision && is_fragment).into()),
         ];
         let mut header = format!(
-            "#version 450\n#define UVRT_EXTRA_TEXTURES(each){extras}\n#define UVRT_Y_IS_UP {}\n",
+            "{VERSION}\n#define UVRT_EXTRA_TEXTURES(each){extras}\n#define UVRT_Y_IS_UP {}\n",
             dialect.screen_y_is_up()
         );
         for (name, number) in numbers {

@@ -1,4 +1,4 @@
-//! From a pass in any dialect to two stages of GLSL 450 that glslang and wgpu accept.
+//! From a pass in any dialect to two stages of GLSL 440 that glslang and wgpu accept.
 //!
 //! Every uniform, attribute and varying becomes a plain global, initialised from `vec4`s that we
 //! lay out. So any type works, and the user's code is otherwise left as it is.
@@ -45,7 +45,7 @@ pub struct Instruments {
     pub half_precision: bool,
 }
 
-/// One stage as GLSL 450.
+/// One stage as GLSL 440.
 #[derive(Debug)]
 pub struct Text {
     pub glsl: Arc<str>,

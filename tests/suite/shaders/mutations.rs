@@ -65,7 +65,7 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
     }
 }
 
-/// Whether it got as far as GLSL 450.
+/// Whether it got as far as GLSL 440.
 fn exercise(path: &std::path::Path, bytes: &[u8], pass: Pass) -> bool {
     let (Ok(shader), tuning) = (try_load(path, bytes), Tuning::default()) else { return false };
     for patch in fix::candidates(&shader, &tuning, fix::Options { pass, ..Default::default() }).unwrap_or_default() {
