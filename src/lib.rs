@@ -14,6 +14,7 @@ pub mod progress;
 pub mod project;
 pub mod shader;
 pub mod sprite;
+mod threads;
 pub mod ui;
 pub mod uv;
 

@@ -10,7 +10,9 @@ mod window;
 fn main() {
     // SAFETY: no other thread exists yet.
     unsafe { uvscope::process::prepare() };
-    if let Ok(kind) = std::env::var(window::CHILD) { return window::child(kind); }
+    if let Ok(kind) = std::env::var(window::CHILD) {
+        return window::child(kind);
+    }
     // SAFETY: no other thread exists yet. Compiled shaders from an earlier run must not be reused.
     unsafe { std::env::set_var("MESA_SHADER_CACHE_DISABLE", "true") };
     let groups: &[(&str, fn())] = &[

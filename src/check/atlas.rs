@@ -10,7 +10,7 @@ use super::hunt::Pair;
 use super::{Cause, Finding, Scenario, Severity};
 use crate::atlas::Page;
 use crate::gpu::shot::{Pose, Shot, Subject};
-use crate::gpu::{RenderError, Renderer};
+use crate::gpu::{Device, RenderError, Renderer};
 use crate::progress::Progress;
 use crate::shader::{File, Instruments, Location, Shader, Tuning, bundled};
 use crate::sprite::{Filter, Sampling, Texels};
@@ -25,7 +25,7 @@ const SMALLEST_MIP: i32 = 8;
 ///
 /// `low_precision` is where a shader takes its UV as `mediump`, if one does.
 pub fn findings(
-    renderer: &Renderer,
+    device: &mut Device,
     subjects: &[Subject],
     sampling: Sampling,
     low_precision: Option<&Location>,
@@ -96,11 +96,11 @@ pub fn findings(
             help.into(),
         );
     }
-    if low_precision.is_some() {
+    if low_precision.is_some() && !packed.is_empty() {
         let blocky = |name: &str, count| {
             t!("with a `mediump` UV, as on many phones, \"%{name}\" is read up to a texel off on this page (sprites affected: %{count})", name = name, count = count).into()
         };
-        let scores = blockiness(renderer, packed.iter().map(|(subject, ..)| *subject), sampling)?;
+        let scores = blockiness(&*device.renderer()?, packed.iter().map(|(subject, ..)| *subject), sampling)?;
         report(
             Cause::Precision,
             scores,

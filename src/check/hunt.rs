@@ -3,7 +3,8 @@
 use super::Scenario;
 use super::probes::Specimen;
 use super::sweep::Setting;
-use crate::gpu::compare::{Rounding, Sheet, Side, Tally, compared_px};
+use crate::gpu::compare::{Rounding, Side, Tally, compared_px};
+use crate::gpu::sheet::Sheet;
 use crate::gpu::shot::{Pose, Shot, Way};
 use crate::gpu::{Effect, GpuError, Renderer};
 use crate::progress::Progress;
@@ -61,25 +62,13 @@ impl<'a> Pair<'a> {
         Self { renderer, reference, candidate: Side { effect: candidate, way: Way::Packed }, progress }
     }
 
-    fn each_sheet<T>(
-        &self,
-        shots: &[Shot],
-        work: impl Fn(&Sheet) -> Result<Vec<T>, GpuError>,
-    ) -> Result<Vec<T>, GpuError> {
-        let mut results = Vec::with_capacity(shots.len());
-        for sheet in Sheet::all(shots).take_while(|_| !self.progress.is_cancelled()) {
-            results.extend(work(&sheet)?);
-        }
-        Ok(results)
-    }
-
     pub fn tallies(&self, shots: &[Shot]) -> Result<Vec<Tally>, GpuError> {
-        self.each_sheet(shots, |sheet| self.renderer.tally(self.reference, self.candidate, sheet))
+        Sheet::measure(shots, self.progress, |sheet| self.renderer.tally(self.reference, self.candidate, sheet))
     }
 
     fn rounding(&self, shots: &[Shot], indices: &[usize]) -> Result<Vec<Rounding>, GpuError> {
         let chosen: Vec<Shot> = indices.iter().map(|&at| shots[at]).collect();
-        self.each_sheet(&chosen, |sheet| self.renderer.rounding(self.reference, self.candidate, sheet))
+        Sheet::measure(&chosen, self.progress, |sheet| self.renderer.rounding(self.reference, self.candidate, sheet))
     }
 
     /// For each shot, whether it finishes within the loop budget, as told by a picture of a few pixels.

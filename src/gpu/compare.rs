@@ -1,17 +1,14 @@
 //! Draws many shots two ways on a pair of sheets, and counts on the GPU where they differ.
 
-use glam::{UVec2, Vec2, uvec2, vec2};
+use glam::{UVec2, Vec2, Vec4, vec2};
 use image::RgbaImage;
 
-use super::renderer::{self, Effect, Layer, Renderer};
+use super::plumbing::{self, PipelineParts};
+use super::renderer::{Effect, Layer, REPLACING, Renderer};
+use super::sheet::{Cell, Sheet, TILE_PX};
 use super::shot::{Nudge, Shot, Way};
 use super::{Gpu, GpuError};
 use crate::uv::Rect;
-
-/// As in `shaders/compare.wgsl`.
-const TILE_PX: u32 = 8;
-/// Small enough to stay in a CPU's cache on the software driver, and to be cancelled between.
-const SHEET_PX: u32 = 1024;
 
 /// The directions of the four nudges and the control.
 const NUDGES: [Vec2; 5] = [vec2(1.0, 0.9), vec2(-0.9, 1.0), vec2(0.8, -1.0), vec2(-1.0, -0.8), vec2(0.45, -0.35)];
@@ -42,7 +39,7 @@ pub struct Tally {
 }
 
 /// What nudging the reference showed for one shot.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Rounding {
     /// Whether the two pictures differ by more than it can explain.
     pub is_exceeded: bool,
@@ -59,66 +56,38 @@ pub(super) struct Pipelines {
 
 impl Pipelines {
     fn new(gpu: &Gpu) -> Self {
-        let layout = renderer::layout(gpu, wgpu::ShaderStages::FRAGMENT, [renderer::TEXTURE_BINDING; PICTURES]);
+        let layout = plumbing::bind_group_layout(
+            &gpu.device,
+            wgpu::ShaderStages::FRAGMENT,
+            [plumbing::TEXTURE_BINDING; PICTURES],
+        );
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/compare.wgsl"));
         Self { layout, module, tally: Default::default(), explain: Default::default() }
     }
 
     fn get(&self, gpu: &Gpu, explains: bool) -> &wgpu::RenderPipeline {
         let (slot, entry) = if explains { (&self.explain, "explain") } else { (&self.tally, "tally") };
-        slot.get_or_init(|| {
-            let layout =
-                wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&self.layout)], ..Default::default() };
-            let layout = gpu.device.create_pipeline_layout(&layout);
-            super::cover_pipeline(&gpu.device, &self.module, entry, Some(&layout), renderer::REPLACING)
-        })
+        let parts = || PipelineParts::new(&self.module, entry, REPLACING);
+        slot.get_or_init(|| PipelineParts { groups: &[&self.layout], ..parts() }.create(&gpu.device))
     }
 }
 
-/// Shots in rows, each starting on a tile of its own.
-pub struct Sheet<'a> {
-    pub shots: &'a [Shot<'a>],
-    origins_px: Vec<UVec2>,
-    pub size_px: UVec2,
-}
-
-impl<'a> Sheet<'a> {
-    /// As many sheets as the shots need, in their order.
-    pub fn all(mut shots: &'a [Shot<'a>]) -> impl Iterator<Item = Self> {
-        std::iter::from_fn(move || {
-            let (mut origins_px, mut cursor, mut size_px) = (Vec::new(), UVec2::ZERO, UVec2::ZERO);
-            for shot in shots {
-                let cell = shot.size_px().map(|side| side.next_multiple_of(TILE_PX));
-                if cursor.x + cell.x > SHEET_PX.max(size_px.x) {
-                    cursor = uvec2(0, size_px.y);
-                }
-                if cursor.y + cell.y > SHEET_PX && !origins_px.is_empty() {
-                    break;
-                }
-                origins_px.push(cursor);
-                size_px = size_px.max(cursor + cell);
-                cursor.x += cell.x;
-            }
-            let taken = shots.split_off(..origins_px.len()).filter(|taken| !taken.is_empty())?;
-            Some(Self { shots: taken, origins_px, size_px })
-        })
-    }
-
+impl Sheet<'_> {
     pub fn layer<'b>(&'b self, side: Side<'b>, nudge: Option<Vec2>) -> Layer<'b> {
         self.nudged_layer(side, |shot| nudge.map(|direction| nudge_for(shot, direction)).unwrap_or_default())
     }
 
     fn nudged_layer<'b>(&'b self, side: Side<'b>, nudge: impl Fn(&Shot) -> Nudge) -> Layer<'b> {
-        let draw = |(shot, &origin): (&Shot<'b>, &UVec2)| {
-            shot.draw_to_compare(&side.effect.program, side.way, origin, nudge(shot))
+        let draw = |&Cell { shot, origin_px, .. }: &Cell<'b>| {
+            shot.draw_to_compare(&side.effect.program, side.way, origin_px, nudge(shot))
         };
-        Layer { effect: side.effect, draws: self.shots.iter().zip(&self.origins_px).map(draw).collect() }
+        Layer { effect: side.effect, draws: self.cells.iter().map(draw).collect() }
     }
 
-    /// Each shot's tiles in a picture with one pixel a tile.
+    /// Each cell's tiles in a picture with one pixel a tile.
     fn tiles<'b>(&'b self, figures: &'b RgbaImage) -> impl Iterator<Item = impl Iterator<Item = [u8; 4]>> {
-        self.shots.iter().zip(&self.origins_px).map(move |(shot, origin)| {
-            let (first, end) = (origin / TILE_PX, (origin + shot.size_px() + TILE_PX - 1) / TILE_PX);
+        self.cells.iter().map(move |Cell { shot, origin_px, .. }| {
+            let (first, end) = (origin_px / TILE_PX, (origin_px + shot.size_px() + TILE_PX - 1) / TILE_PX);
             (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| figures[(x, y)].0))
         })
     }
@@ -193,9 +162,9 @@ impl Renderer {
             }
             let bound = views.iter().cycle().take(PICTURES).map(wgpu::BindingResource::TextureView);
             let figures = self.gpu.target(sheet.size_px / TILE_PX)?;
-            let mut pass = renderer::begin_pass(&mut encoder, &figures);
+            let mut pass = plumbing::begin_pass(&mut encoder, &figures, Vec4::ZERO, None);
             pass.set_pipeline(pipelines.get(&self.gpu, layers.len() > 2));
-            pass.set_bind_group(0, &super::bind_group(&self.gpu.device, &pipelines.layout, bound), &[]);
+            pass.set_bind_group(0, &plumbing::bind_group(&self.gpu.device, &pipelines.layout, bound), &[]);
             let first = 3 * u32::from(layers[0].effect.program.blend.weighs_by_alpha());
             pass.draw(first..first + 3, 0..1);
             drop(pass);

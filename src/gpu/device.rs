@@ -34,7 +34,16 @@ pub struct Gpu {
 impl Gpu {
     /// Opens a new device. `WGPU_BACKEND` and `WGPU_POWER_PREF` choose the adapter.
     pub fn new() -> Result<Self, GpuError> {
-        let adapter = adapter().ok_or(GpuError::NoAdapter)?.clone();
+        // OpenGL devices share their adapter's one context, and once one is dropped the others draw nothing.
+        static ONLY_ONE: OnceLock<Result<Gpu, GpuError>> = OnceLock::new();
+        let adapter = adapter().ok_or(GpuError::NoAdapter)?;
+        match adapter.get_info().backend {
+            wgpu::Backend::Gl => ONLY_ONE.get_or_init(|| Self::on(adapter.clone())).clone(),
+            _ => Self::on(adapter.clone()),
+        }
+    }
+
+    fn on(adapter: wgpu::Adapter) -> Result<Self, GpuError> {
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| GpuError::Refused(error.to_string()))?;

@@ -6,8 +6,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec2, Vec4, vec2, vec3, vec4};
 use image::{Rgba, RgbaImage};
 
+use super::plumbing::{self, PipelineParts, bind_group};
 use super::shot::{Draw, Nudge, Shot, Subject, Surroundings, Vertex, Way};
-use super::{Effect, FORMAT, Gpu, GpuError, Layer, Renderer, bind_group};
+use super::{Effect, FORMAT, Gpu, GpuError, Layer, Renderer};
 use crate::mesh::fence::Panel;
 use crate::mesh::overlay::Overlay;
 use crate::mesh::{Bounds, Camera};
@@ -100,16 +101,7 @@ impl FenceRenderer {
         );
         let resources = [uniform.as_entire_binding(), wgpu::BindingResource::TextureView(&wall)];
         let (target, mut encoder) = (gpu.target(sight.size_px)?, self.renderer.encoder());
-        let [r, g, b, a] = SKY.to_array().map(f64::from);
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &target.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), ..Default::default() },
-            })],
-            ..Default::default()
-        });
+        let mut pass = plumbing::begin_pass(&mut encoder, &target, SKY, None);
         pass.set_pipeline(&self.finish);
         pass.set_bind_group(0, &bind_group(&gpu.device, &self.finish.get_bind_group_layout(0), resources), &[]);
         pass.set_vertex_buffer(0, buffer(bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX).slice(..));
@@ -144,34 +136,8 @@ fn on_panel<'a>(flat: &Draw<'a>, program: &Program, shot: &Shot, way: Way, panel
 }
 
 fn pipeline(gpu: &Gpu) -> wgpu::RenderPipeline {
-    let source = concat!(include_str!("../../shaders/uv_overlays.wgsl"), include_str!("../../shaders/fence.wgsl"));
-    let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source.into()) };
-    let module = &gpu.device.create_shader_module(descriptor);
-    let buffer = wgpu::VertexBufferLayout {
-        array_stride: size_of::<[Vec4; 2]>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4],
-    };
-    let compilation_options = wgpu::PipelineCompilationOptions::default;
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout: None,
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: compilation_options(),
-            buffers: &[Some(buffer)],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: compilation_options(),
-            targets: &[Some(FORMAT.into())],
-        }),
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
+    let module = plumbing::module_with_overlays(&gpu.device, include_str!("../../shaders/fence.wgsl"));
+    let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4];
+    let buffers = &[plumbing::vertex_buffer::<[Vec4; 2]>(&attributes)];
+    PipelineParts { buffers, ..PipelineParts::new(&module, "paint", FORMAT.into()) }.create(&gpu.device)
 }

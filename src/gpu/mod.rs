@@ -7,13 +7,14 @@ pub mod compare;
 mod device;
 pub mod fence;
 pub mod mesh;
-mod plumbing;
+pub(crate) mod plumbing;
 mod renderer;
+pub mod sheet;
 pub mod shot;
 mod textures;
 pub mod trace;
 
 pub use device::{Gpu, GpuError};
-pub use plumbing::{bind_group, cover_pipeline};
-pub use renderer::{Effect, Layer, RenderError, Renderer};
+
+pub use renderer::{Device, Effect, Layer, RenderError, Renderer};
 pub use textures::{FORMAT, Textures};

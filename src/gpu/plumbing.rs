@@ -1,9 +1,40 @@
 //! The wgpu descriptors that several parts would otherwise each spell out.
 
+use wgpu::{BindGroupLayout, BindingType, Device, ShaderModule};
+
+pub const TEXTURE_BINDING: BindingType = BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Float { filterable: true },
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
+
+pub const SAMPLER_BINDING: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+
+pub const fn buffer_binding(ty: wgpu::BufferBindingType, has_dynamic_offset: bool) -> BindingType {
+    BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None }
+}
+
+/// One of our WGSL files that draws UV overlays, after the file that has those.
+pub fn module_with_overlays(device: &Device, wgsl: &str) -> ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl([include_str!("../../shaders/uv_overlays.wgsl"), wgsl].concat().into());
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+}
+
+/// Bindings numbered from 0.
+pub fn bind_group_layout(
+    device: &Device,
+    visibility: wgpu::ShaderStages,
+    types: impl IntoIterator<Item = BindingType>,
+) -> BindGroupLayout {
+    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
 /// Bindings numbered from 0.
 pub fn bind_group<'a>(
-    device: &wgpu::Device,
-    layout: &wgpu::BindGroupLayout,
+    device: &Device,
+    layout: &BindGroupLayout,
     resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
 ) -> wgpu::BindGroup {
     let entries: Vec<_> =
@@ -11,28 +42,89 @@ pub fn bind_group<'a>(
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
-/// A pipeline for a module whose one vertex stage covers the viewport with no vertex data.
-pub fn cover_pipeline(
-    device: &wgpu::Device,
-    module: &wgpu::ShaderModule,
-    fragment: &str,
-    layout: Option<&wgpu::PipelineLayout>,
-    target: wgpu::ColorTargetState,
-) -> wgpu::RenderPipeline {
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout,
-        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: Some(fragment),
-            compilation_options: Default::default(),
-            targets: &[Some(target)],
+/// Vertices of type `T`.
+pub const fn vertex_buffer<T>(attributes: &[wgpu::VertexAttribute]) -> Option<wgpu::VertexBufferLayout<'_>> {
+    let array_stride = size_of::<T>() as u64;
+    Some(wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Vertex, attributes })
+}
+
+/// All that differs between our render pipelines.
+pub struct PipelineParts<'a> {
+    /// Each stage's module, and its entry point if the module has several.
+    pub vertex: (&'a ShaderModule, Option<&'a str>),
+    pub fragment: (&'a ShaderModule, Option<&'a str>),
+    /// If there are none, the layout follows from the shaders.
+    pub groups: &'a [&'a BindGroupLayout],
+    pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    pub target: wgpu::ColorTargetState,
+    pub depth: Option<wgpu::DepthStencilState>,
+}
+
+impl<'a> PipelineParts<'a> {
+    /// For a module with one vertex stage, and with no vertex data.
+    pub fn new(module: &'a ShaderModule, fragment: &'a str, target: wgpu::ColorTargetState) -> Self {
+        Self {
+            vertex: (module, None),
+            fragment: (module, Some(fragment)),
+            groups: &[],
+            buffers: &[],
+            target,
+            depth: None,
+        }
+    }
+
+    pub fn create(self, device: &Device) -> wgpu::RenderPipeline {
+        let groups: Vec<_> = self.groups.iter().copied().map(Some).collect();
+        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };
+        let layout = (!groups.is_empty()).then(|| device.create_pipeline_layout(&layout));
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: layout.as_ref(),
+            vertex: wgpu::VertexState {
+                module: self.vertex.0,
+                entry_point: self.vertex.1,
+                compilation_options: Default::default(),
+                buffers: self.buffers,
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: self.fragment.0,
+                entry_point: self.fragment.1,
+                compilation_options: Default::default(),
+                targets: &[Some(self.target)],
+            }),
+            primitive: Default::default(),
+            depth_stencil: self.depth,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+/// A pass that starts from one colour, and from a depth of 0 if it has a depth buffer.
+pub fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::Texture,
+    clear: glam::Vec4,
+    depth: Option<&wgpu::Texture>,
+) -> wgpu::RenderPass<'a> {
+    let [r, g, b, a] = clear.to_array().map(f64::from);
+    let depth = depth.map(|depth| depth.create_view(&Default::default()));
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &target.create_view(&Default::default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations {
+                load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+                store: wgpu::StoreOp::Store,
+            },
+        })],
+        depth_stencil_attachment: depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
+            stencil_ops: None,
         }),
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
+        ..Default::default()
     })
 }

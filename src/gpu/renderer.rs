@@ -1,11 +1,12 @@
 //! Pipelines for users' shaders, and the render pass that draws a list of calls with them.
 
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, Weak};
 
 use foldhash::HashMap;
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 use image::RgbaImage;
 
+use super::plumbing::{self, PipelineParts};
 use super::shot::{Draw, Nudge, Shot, Vertex, Way};
 use super::{FORMAT, Gpu, GpuError, Textures, compare};
 use crate::shader::dialect::{Blend, Factor};
@@ -13,7 +14,7 @@ use crate::shader::{self, Diagnostic, Instruments, Program, Role, Shader, Tuning
 use crate::sprite::{Sampling, Texels, patterns};
 
 /// Compiled stages and pipelines are forgotten past this many, which live editing gets to in the end.
-const MAX_CACHED: usize = 128;
+const MAX_CACHED: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RenderError {
@@ -30,26 +31,28 @@ pub struct Effect {
     pipeline: wgpu::RenderPipeline,
 }
 
-/// Made once for each key, by whichever thread asks first, while others get on with theirs.
-struct Cache<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+/// Nothing is made under the lock, so that threads compile side by side. Failures are not kept: each names its own file.
+struct Cache<K, V>(Mutex<HashMap<K, V>>);
 
 impl<K: std::hash::Hash + Eq, V: Clone> Cache<K, V> {
     fn new() -> Self {
         Self(Mutex::default())
     }
 
+    fn lock(&self) -> MutexGuard<'_, HashMap<K, V>> {
+        self.0.lock().expect("no holder panics")
+    }
+
     fn get<E>(&self, key: K, make: impl FnOnce() -> Result<V, E>) -> Result<V, E> {
-        let mut all = self.0.lock().expect("no holder panics");
+        if let Some(made) = self.lock().get(&key) {
+            return Ok(made.clone());
+        }
+        let made = make()?;
+        let mut all = self.lock();
         if all.len() > MAX_CACHED {
             all.clear();
         }
-        let slot = all.entry(key).or_default().clone();
-        drop(all);
-        match slot.get() {
-            Some(made) => Ok(made.clone()),
-            // Failures are not kept: each names its own file.
-            None => make().map(|made| slot.get_or_init(|| made).clone()),
-        }
+        Ok(all.entry(key).or_insert(made).clone())
     }
 }
 
@@ -61,8 +64,7 @@ type SpriteGroup = (Weak<Texels>, wgpu::BindGroup);
 pub struct Renderer {
     pub gpu: Gpu,
     pub textures: Textures,
-    /// What a shader reads as the screen behind the sprite.
-    pub screen: Arc<Texels>,
+
     pub(super) comparer: OnceLock<compare::Pipelines>,
     modules: Cache<Arc<str>, wgpu::ShaderModule>,
     pipelines: Cache<PipelineKey, wgpu::RenderPipeline>,
@@ -81,20 +83,16 @@ pub struct Layer<'a> {
 
 impl Renderer {
     pub fn new(gpu: &Gpu) -> Self {
-        let uniform = wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: true,
-            min_binding_size: None,
-        };
+        let uniform = plumbing::buffer_binding(wgpu::BufferBindingType::Uniform, true);
         Self {
             gpu: gpu.clone(),
             textures: Textures::new(gpu),
-            screen: patterns::screen_noise().clone(),
+
             comparer: OnceLock::new(),
             modules: Cache::new(),
             pipelines: Cache::new(),
             texture_layouts: Cache::new(),
-            uniform_layout: layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT, [uniform]),
+            uniform_layout: plumbing::bind_group_layout(&gpu.device, wgpu::ShaderStages::VERTEX_FRAGMENT, [uniform]),
             trace_layout: OnceLock::new(),
             sprite_groups: Mutex::default(),
         }
@@ -144,68 +142,34 @@ impl Renderer {
         blends: bool,
     ) -> wgpu::RenderPipeline {
         let (sprite, extras) = (self.texture_layout(1), self.texture_layout(program.textures.len()));
-        let mut groups = vec![Some(&self.uniform_layout), Some(&sprite), Some(&extras)];
-        groups.extend(program.instruments.trace.then(|| Some(self.trace_layout())));
-        let device = &self.gpu.device;
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &groups,
-            ..Default::default()
-        });
+        let mut groups = vec![&self.uniform_layout, &sprite, &extras];
+        groups.extend(program.instruments.trace.then(|| self.trace_layout()));
         let attributes =
             wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4];
-        let buffer = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Vertex>() as u64,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes: &attributes,
-        };
-        let target = if blends {
-            wgpu::ColorTargetState { blend: Some(blend_state(program.blend)), ..REPLACING }
-        } else {
-            REPLACING
-        };
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
-            layout: Some(&layout),
-            vertex: wgpu::VertexState {
-                module: vertex,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[Some(buffer)],
+        let parts = PipelineParts {
+            vertex: (vertex, None),
+            fragment: (fragment, None),
+            groups: &groups,
+            buffers: &[plumbing::vertex_buffer::<Vertex>(&attributes)],
+            target: wgpu::ColorTargetState {
+                blend: blends.then(|| blend_state(program.blend)).or(REPLACING.blend),
+                ..REPLACING
             },
-            fragment: Some(wgpu::FragmentState {
-                module: fragment,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(target)],
-            }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        })
+            depth: None,
+        };
+        parts.create(&self.gpu.device)
     }
 
     pub(super) fn trace_layout(&self) -> &wgpu::BindGroupLayout {
-        let storage = wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Storage { read_only: false },
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
-        self.trace_layout.get_or_init(|| layout(&self.gpu, wgpu::ShaderStages::FRAGMENT, [storage; 2]))
+        let storage = plumbing::buffer_binding(wgpu::BufferBindingType::Storage { read_only: false }, false);
+        self.trace_layout
+            .get_or_init(|| plumbing::bind_group_layout(&self.gpu.device, wgpu::ShaderStages::FRAGMENT, [storage; 2]))
     }
 
     fn texture_layout(&self, count: usize) -> wgpu::BindGroupLayout {
-        let pair = [TEXTURE_BINDING, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)];
-        let make = || {
-            Ok::<_, std::convert::Infallible>(layout(
-                &self.gpu,
-                wgpu::ShaderStages::VERTEX_FRAGMENT,
-                pair.repeat(count),
-            ))
-        };
-        let Ok(layout) = self.texture_layouts.get(count, make);
-        layout
+        let types = [plumbing::TEXTURE_BINDING, plumbing::SAMPLER_BINDING].repeat(count);
+        let make = || plumbing::bind_group_layout(&self.gpu.device, wgpu::ShaderStages::VERTEX_FRAGMENT, types);
+        self.texture_layouts.lock().entry(count).or_insert_with(make).clone()
     }
 
     fn texture_group(&self, textures: &[(&Arc<Texels>, Sampling)]) -> Result<wgpu::BindGroup, GpuError> {
@@ -216,7 +180,7 @@ impl Renderer {
         let resources = bound.iter().flat_map(|(view, sampler)| {
             [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
         });
-        Ok(super::bind_group(&self.gpu.device, &self.texture_layout(textures.len()), resources))
+        Ok(plumbing::bind_group(&self.gpu.device, &self.texture_layout(textures.len()), resources))
     }
 
     fn sprite_group(&self, draw: &Draw) -> Result<wgpu::BindGroup, GpuError> {
@@ -231,7 +195,8 @@ impl Renderer {
 
     fn extra_group(&self, program: &Program, tuning: &Tuning) -> Result<wgpu::BindGroup, GpuError> {
         let images = program.textures.iter().enumerate().map(|(index, texture)| {
-            let default = if texture.role == Role::Screen { &self.screen } else { patterns::nth_noise(index) };
+            let default =
+                if texture.role == Role::Screen { patterns::screen_noise() } else { patterns::nth_noise(index) };
             (tuning.textures.get(&texture.name).map_or(default, |image| &image.0.texels), texture.sampling)
         });
         self.texture_group(&images.collect::<Vec<_>>())
@@ -241,6 +206,11 @@ impl Renderer {
     pub fn drop_unused(&self) {
         self.sprite_groups.lock().expect("no holder panics").retain(|_, (texels, _)| texels.strong_count() > 0);
         self.textures.drop_unused();
+    }
+
+    /// Frees the compiled code that no [`Effect`] holds.
+    pub fn drop_pipelines(&self) {
+        self.pipelines.lock().clear();
     }
 
     /// Draws the layers in order on a new, transparent texture.
@@ -267,9 +237,9 @@ impl Renderer {
         let block =
             wgpu::BufferBinding { buffer: &uniforms, offset: 0, size: wgpu::BufferSize::new(block_bytes as u64) };
         let uniforms =
-            super::bind_group(&self.gpu.device, &self.uniform_layout, [wgpu::BindingResource::Buffer(block)]);
+            plumbing::bind_group(&self.gpu.device, &self.uniform_layout, [wgpu::BindingResource::Buffer(block)]);
 
-        let mut pass = begin_pass(encoder, &target);
+        let mut pass = plumbing::begin_pass(encoder, &target, Vec4::ZERO, None);
         if vertices.is_empty() {
             return Ok(target);
         }
@@ -283,9 +253,12 @@ impl Renderer {
                 pass.set_bind_group(2, &self.extra_group(&effect.program, draw.tuning)?, &[]);
                 trace.inspect(|&trace| pass.set_bind_group(3, trace, &[]));
             }
+            if !last.is_some_and(|(_, other)| Arc::ptr_eq(other.texels, draw.texels) && other.sampling == draw.sampling)
+            {
+                pass.set_bind_group(1, &self.sprite_group(draw)?, &[]);
+            }
             last = Some((effect, draw));
             pass.set_bind_group(0, &uniforms, &[(index * stride) as u32]);
-            pass.set_bind_group(1, &self.sprite_group(draw)?, &[]);
             let (min, size) = (draw.viewport.min.as_vec2(), draw.viewport.size.as_vec2());
             pass.set_viewport(min.x, min.y, size.x, size.y, 0.0, 1.0);
             pass.set_scissor_rect(draw.scissor.min.x, draw.scissor.min.y, draw.scissor.size.x, draw.scissor.size.y);
@@ -330,43 +303,25 @@ impl Renderer {
     }
 }
 
+/// A device that is opened when first needed, and again if it is lost.
+#[derive(Default)]
+pub struct Device(Option<Arc<Renderer>>);
+
+impl Device {
+    pub fn renderer(&mut self) -> Result<Arc<Renderer>, GpuError> {
+        let working = self.0.take().filter(|renderer| renderer.gpu.guarded(|| Ok(())).is_ok());
+        let renderer = working.map_or_else(|| Gpu::new().map(|gpu| Arc::new(Renderer::new(&gpu))), Ok)?;
+        renderer.drop_unused();
+        Ok(self.0.insert(renderer).clone())
+    }
+}
+
 /// Writes the output as it is. Mesa's software driver compiles a shader twice over if it has no blend state at all.
 pub(super) const REPLACING: wgpu::ColorTargetState = wgpu::ColorTargetState {
     format: FORMAT,
     blend: Some(wgpu::BlendState::REPLACE),
     write_mask: wgpu::ColorWrites::ALL,
 };
-
-pub(super) const TEXTURE_BINDING: wgpu::BindingType = wgpu::BindingType::Texture {
-    sample_type: wgpu::TextureSampleType::Float { filterable: true },
-    view_dimension: wgpu::TextureViewDimension::D2,
-    multisampled: false,
-};
-
-/// Bindings numbered from 0.
-pub(super) fn layout(
-    gpu: &Gpu,
-    visibility: wgpu::ShaderStages,
-    types: impl IntoIterator<Item = wgpu::BindingType>,
-) -> wgpu::BindGroupLayout {
-    let entries: Vec<_> = (0..)
-        .zip(types)
-        .map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
-        .collect();
-    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-}
-
-/// A pass that starts from transparent black.
-pub(super) fn begin_pass<'a>(encoder: &'a mut wgpu::CommandEncoder, target: &wgpu::Texture) -> wgpu::RenderPass<'a> {
-    let attachment = wgpu::RenderPassColorAttachment {
-        view: &target.create_view(&Default::default()),
-        depth_slice: None,
-        resolve_target: None,
-        ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store: wgpu::StoreOp::Store },
-    };
-    encoder
-        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
-}
 
 /// Alpha always builds up as coverage, so that the result is a premultiplied picture.
 fn blend_state(blend: Blend) -> wgpu::BlendState {

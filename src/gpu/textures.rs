@@ -55,8 +55,8 @@ impl Textures {
             mag_filter: filter,
             min_filter: filter,
             mipmap_filter,
-lod_max_clamp: if sampling.mipmaps { 32.0 } else { 0.0 },
-..Default::default()
+            lod_max_clamp: if sampling.mipmaps { 32.0 } else { 0.0 },
+            ..Default::default()
         };
         let mut samplers = self.samplers.lock().expect("no holder panics");
         samplers.entry(sampling).or_insert_with(|| self.device.create_sampler(&descriptor)).clone()

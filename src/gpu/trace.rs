@@ -119,7 +119,7 @@ impl Renderer {
                     mapped_at_creation: false,
                 })
             });
-            let group = super::bind_group(
+            let group = super::plumbing::bind_group(
                 &self.gpu.device,
                 self.trace_layout(),
                 buffers.iter().map(wgpu::Buffer::as_entire_binding),

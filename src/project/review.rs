@@ -1,15 +1,15 @@
 //! Checks many shaders against one document, side by side.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Document, sample};
 use crate::check::html::Strip;
 use crate::check::{self, Checker, Finding, Report, Scenario, Verdict};
 use crate::gpu::shot::Subject;
-use crate::gpu::{Gpu, RenderError, Renderer};
+use crate::gpu::{Device, RenderError};
 use crate::progress::Progress;
 use crate::shader::{Diagnostic, Shader, Tuning};
+use crate::threads;
 
 /// Each has a device of its own, since drivers compile on the device's one queue.
 const MAX_THREADS: usize = 8;
@@ -42,39 +42,24 @@ pub fn review(
     progress.expect(candidates.len());
     let subjects = document.subjects(&document.layout(&Progress::default()));
     let bytes: usize = subjects.iter().map(|subject| subject.alone.image.len()).sum();
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = candidates.len().min(cores + 1).min(MAX_THREADS).min(MAX_COPIED_BYTES / bytes.max(1)).max(1);
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let renderer = Renderer::new(&Gpu::new()?);
+    let threads = (threads::cores() + 1).min(MAX_THREADS).min(MAX_COPIED_BYTES / bytes.max(1));
+    let work = |device: &mut Device, candidate: &Candidate| {
+        let renderer = device.renderer()?;
         let checker = Checker {
             renderer: &renderer,
             subjects: uses_sprites.then_some(&subjects),
             options: document.check_options(),
             progress,
         };
-        let mut done = Vec::new();
-        let unclaimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for (at, candidate) in unclaimed.map_while(|at| Some((at, candidates.get(at)?))) {
-            done.push((at, review_one(&checker, candidate, illustrates.then_some(document), &subjects)));
-            progress.advance(1);
-        }
-        Ok::<_, RenderError>((renderer, done))
+        let reviewed = review_one(&checker, candidate, illustrates.then_some(document), &subjects);
+        renderer.drop_pipelines();
+        progress.advance(1);
+        Ok(reviewed)
     };
-    let results: Vec<_> = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
-        workers
-            .into_iter()
-            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    });
-    let (renderers, done): (Vec<Renderer>, Vec<Vec<_>>) =
-        results.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
-    let mut done: Vec<_> = done.into_iter().flatten().collect();
-    done.sort_by_key(|(at, _)| *at);
-    let shaders: Vec<(Report, Vec<Strip>)> = done.into_iter().map(|(_, result)| result).collect();
+    let shaders: Vec<(Report, Vec<Strip>)> =
+        threads::map(candidates, threads, work).into_iter().collect::<Result<_, RenderError>>()?;
     let low_precision = shaders.iter().find_map(|(report, _)| report.low_precision_uv.as_ref());
-    let atlas = check::atlas::findings(&renderers[0], &subjects, document.sampling, low_precision)?;
+    let atlas = check::atlas::findings(&mut Device::default(), &subjects, document.sampling, low_precision)?;
     Ok(Review { shaders, atlas })
 }
 

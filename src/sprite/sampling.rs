@@ -13,10 +13,11 @@ pub enum Filter {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Wrap {
+    // Our shaders know these by their numbers.
     #[default]
-    Clamp,
-    Repeat,
-    Mirror,
+    Clamp = 0,
+    Repeat = 1,
+    Mirror = 2,
 }
 
 impl Wrap {

@@ -11,6 +11,7 @@ use wgpu::util::DeviceExt;
 
 use super::view::Overlay;
 use crate::gpu::Textures;
+use crate::gpu::plumbing::{self, PipelineParts};
 use crate::sprite::Texels;
 
 /// A picture, and how to show it.
@@ -82,11 +83,7 @@ struct Resources {
 }
 
 pub fn install(state: &egui_wgpu::RenderState) {
-    let source = concat!(include_str!("../../shaders/uv_overlays.wgsl"), include_str!("../../shaders/view.wgsl"));
-    let module = state.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-        label: None,
-        source: wgpu::ShaderSource::Wgsl(source.into()),
-    });
+    let module = plumbing::module_with_overlays(&state.device, include_str!("../../shaders/view.wgsl"));
     let textures = Textures::on(&state.device, &state.queue);
     let resources = Resources {
         device: state.device.clone(),
@@ -107,7 +104,7 @@ impl Resources {
         };
         let entry = if has_overlay { "overlaid" } else { "plain" };
         self.pipelines[usize::from(has_overlay)]
-            .get_or_init(|| crate::gpu::cover_pipeline(&self.device, &self.module, entry, None, target))
+            .get_or_init(|| PipelineParts::new(&self.module, entry, target).create(&self.device))
     }
 }
 
@@ -157,7 +154,7 @@ impl egui_wgpu::CallbackTrait for Callback {
             .take(if picture.overlay == Overlay::None { 1 } else { 2 })
             .map(wgpu::BindingResource::TextureView);
         let layout = resources.pipeline(picture.overlay).get_bind_group_layout(0);
-        _ = self.group.set(crate::gpu::bind_group(
+        _ = self.group.set(plumbing::bind_group(
             device,
             &layout,
             [buffer.as_entire_binding()].into_iter().chain(textures),

@@ -7,7 +7,7 @@ use wgpu::BindingResource;
 use super::{Subject, Viewpoint};
 use crate::gpu::{Gpu, GpuError, Textures};
 use crate::mesh::{Alpha, AtlasUv, Camera, MeshFilter, Surface, UvWindow};
-use crate::sprite::Wrap;
+
 use crate::uv::Frame;
 
 #[repr(C)]
@@ -87,11 +87,7 @@ pub fn surface(
         tint: surface.tint,
         cutoff: if let Alpha::Cutoff(least) = surface.alpha { least } else { 0.0 },
         size_px: frame.source_px.as_vec2(),
-        wrap: surface.wrap.map(|wrap| match wrap {
-            Wrap::Clamp => 0,
-            Wrap::Repeat => 1,
-            Wrap::Mirror => 2,
-        }),
+        wrap: surface.wrap.map(|wrap| wrap as u32),
         flags: flags.into_iter().zip(0..).map(|(flag, bit)| u32::from(flag) << bit).sum(),
         padding: [0; 3],
     };
@@ -119,5 +115,5 @@ fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, uniform: &impl Pod, others: &
     let (contents, usage) = (bytemuck::bytes_of(uniform), wgpu::BufferUsages::UNIFORM);
     let buffer = gpu.buffer(contents, usage);
     let resources = std::iter::once(buffer.as_entire_binding()).chain(others.iter().cloned());
-    crate::gpu::bind_group(&gpu.device, layout, resources)
+    crate::gpu::plumbing::bind_group(&gpu.device, layout, resources)
 }

@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3, vec2};
 use rayon::prelude::*;
 
 use crate::gpu::Gpu;
+use crate::gpu::plumbing::vertex_buffer;
 use crate::mesh::audit::Audit;
 use crate::mesh::overlay::Overlay;
 use crate::mesh::{Model, Scene, UvWindow};
@@ -28,16 +29,8 @@ struct Vertex {
 }
 
 pub const VERTEX_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Vertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Sint8x4],
-    }),
-    Some(wgpu::VertexBufferLayout {
-        array_stride: 4,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![3 => Unorm8x4],
-    }),
+    vertex_buffer::<Vertex>(&wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Sint8x4]),
+    vertex_buffer::<[u8; 4]>(&wgpu::vertex_attr_array![3 => Unorm8x4]),
 ];
 
 pub struct Geometry {

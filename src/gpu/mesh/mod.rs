@@ -6,13 +6,13 @@ mod pipelines;
 
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 use image::RgbaImage;
 
 use self::bindings::ViewUniform;
 use self::geometry::Geometry;
 use self::pipelines::{DEPTH_FORMAT, Pipelines};
-use super::{Gpu, GpuError, Textures};
+use super::{Gpu, GpuError, Textures, plumbing};
 use crate::mesh::audit::Audit;
 use crate::mesh::overlay::Marks;
 use crate::mesh::{Camera, Scene, UvWindow};
@@ -79,20 +79,7 @@ impl MeshRenderer {
         let target = gpu.target(size_px)?;
         let depth = gpu.texture(size_px, 1, DEPTH_FORMAT, wgpu::TextureUsages::RENDER_ATTACHMENT)?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &target.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: Default::default(),
-            })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &depth.create_view(&Default::default()),
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        });
+        let mut pass = plumbing::begin_pass(&mut encoder, &target, Vec4::ZERO, Some(&depth));
         pass.set_bind_group(0, &view, &[]);
         let highlight = |pass: &mut wgpu::RenderPass, pipeline| {
             if let Some(triangle) = subject.marks.highlight.filter(|&triangle| triangle < scene.model.triangles.len()) {

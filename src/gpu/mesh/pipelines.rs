@@ -1,14 +1,12 @@
 //! The pipelines of shaders/mesh.wgsl.
 
-use wgpu::{BindGroupLayout, BindingType, RenderPipeline};
+use wgpu::{BindGroupLayout, RenderPipeline};
 
 use super::geometry::VERTEX_BUFFERS;
 use crate::gpu::FORMAT;
+use crate::gpu::plumbing::{self, PipelineParts};
 
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-
-const SHADER: &str =
-    concat!(include_str!("../../../shaders/uv_overlays.wgsl"), include_str!("../../../shaders/mesh.wgsl"));
 
 pub struct Pipelines {
     pub view_layout: BindGroupLayout,
@@ -24,65 +22,34 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(SHADER.into()),
-        });
-        let group = |types: &[BindingType]| {
-            let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-            let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-            let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-        };
-        let uniform = BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
-        let image = BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
+        let module = plumbing::module_with_overlays(device, include_str!("../../../shaders/mesh.wgsl"));
+        let group =
+            |types: &[_]| plumbing::bind_group_layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, types.to_vec());
+        let uniform = plumbing::buffer_binding(wgpu::BufferBindingType::Uniform, false);
         let view_layout = group(&[uniform]);
-        let surface_layout = group(&[uniform, image, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)]);
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&view_layout), Some(&surface_layout)],
-            ..Default::default()
-        });
+        let surface_layout = group(&[uniform, plumbing::TEXTURE_BINDING, plumbing::SAMPLER_BINDING]);
         let pipeline = |vertex, buffers, fragment, is_solid: bool| {
             let blend = (!is_solid).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(fragment),
-                layout: Some(&layout),
-                vertex: wgpu::VertexState {
-                    module: &module,
-                    entry_point: Some(vertex),
-                    compilation_options: Default::default(),
-                    buffers,
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module: &module,
-                    entry_point: Some(fragment),
-                    compilation_options: Default::default(),
-                    targets: &[Some(wgpu::ColorTargetState { blend, ..FORMAT.into() })],
+            let depth = wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(is_solid),
+                depth_compare: Some(if is_solid {
+                    wgpu::CompareFunction::Greater
+                } else {
+                    wgpu::CompareFunction::Always
                 }),
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(is_solid),
-                    depth_compare: Some(if is_solid {
-                        wgpu::CompareFunction::Greater
-                    } else {
-                        wgpu::CompareFunction::Always
-                    }),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                primitive: Default::default(),
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
+                stencil: Default::default(),
+                bias: Default::default(),
+            };
+            let parts = PipelineParts {
+                vertex: (&module, Some(vertex)),
+                fragment: (&module, Some(fragment)),
+                groups: &[&view_layout, &surface_layout],
+                buffers,
+                target: wgpu::ColorTargetState { blend, ..FORMAT.into() },
+                depth: Some(depth),
+            };
+            parts.create(device)
         };
         Self {
             model: pipeline("place_in_world", VERTEX_BUFFERS, "paint_model", true),

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::Device;
 use crate::atlas::{Layout, LeftOut, PageKind};
 use crate::check::pictures::Runnable;
 use crate::gpu::fence::{FenceRenderer, Sight};
 use crate::gpu::shot::{Pose, Shot, Subject, Way};
-use crate::gpu::{Effect, RenderError, Renderer};
+use crate::gpu::{Device, Effect, RenderError, Renderer};
 use crate::mesh::fence::{Fence, MAX_PANELS};
 use crate::mesh::overlay::Overlay;
 use crate::mesh::{AtlasUv, Camera};

@@ -6,11 +6,11 @@ use std::time::SystemTime;
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::{Device, Packed};
+use super::Packed;
 use crate::atlas::{AtlasSettings, Layout, LeftOut};
 use crate::disk::FileError;
 use crate::gpu::mesh::{MeshRenderer, Subject, Viewpoint};
-use crate::gpu::{GpuError, Renderer};
+use crate::gpu::{Device, GpuError, Renderer};
 use crate::mesh::audit::Audit;
 use crate::mesh::overlay::Marks;
 use crate::mesh::raster::{Difference, Explanation, RasterSettings, Rasteriser};

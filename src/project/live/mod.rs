@@ -18,7 +18,7 @@ use crate::atlas::static_atlas::Effort;
 use crate::atlas::{AtlasKind, AtlasSettings, Layout};
 use crate::check::pictures::Runnable;
 use crate::check::{self, Checker};
-use crate::gpu::{Gpu, GpuError, RenderError, Renderer};
+use crate::gpu::{Device, RenderError, Renderer};
 use crate::progress::Progress;
 use crate::shader::fix::{self, Patch};
 use crate::shader::{Diagnostic, File, Instruments, Shader, Tuning};
@@ -69,19 +69,6 @@ struct CompileQuestion {
     tuning: Tuning,
     options: fix::Options,
     half_precision: bool,
-}
-
-/// A device that is opened when first needed, and again if it is lost.
-#[derive(Default)]
-pub struct Device(Option<Arc<Renderer>>);
-
-impl Device {
-    pub fn renderer(&mut self) -> Result<Arc<Renderer>, GpuError> {
-        let working = self.0.take().filter(|renderer| renderer.gpu.guarded(|| Ok(())).is_ok());
-        let renderer = working.map_or_else(|| Gpu::new().map(|gpu| Arc::new(Renderer::new(&gpu))), Ok)?;
-        renderer.drop_unused();
-        Ok(self.0.insert(renderer).clone())
-    }
 }
 
 /// Keeps one shader compiled as its file, switches and bindings change.

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use super::{Compiled, Device, Packed};
+use super::{Compiled, Packed};
 use crate::atlas::Layout;
 use crate::atlas::static_atlas::Effort;
 use crate::check::batching::{self, Batch, Drawn, Remedy};
 use crate::check::pictures::Runnable;
 use crate::check::{self, Checker, Finding, Match, Report};
-use crate::gpu::RenderError;
 use crate::gpu::shot::Shot;
+use crate::gpu::{Device, RenderError};
 use crate::progress::Progress;
 use crate::project::Edit;
 use crate::project::job::Same;
@@ -147,6 +147,6 @@ pub fn verdict(
     let report = Checker { renderer: &renderer, subjects: is_packed.then_some(&subjects), options, progress }
         .check(&compiled.original.shader, tuning);
     let subjects = if progress.is_cancelled() { &[][..] } else { &subjects };
-    let atlas = check::atlas::findings(&renderer, subjects, options.sampling, report.low_precision_uv.as_ref())?;
+    let atlas = check::atlas::findings(device, subjects, options.sampling, report.low_precision_uv.as_ref())?;
     Ok(Verdict { report, atlas })
 }

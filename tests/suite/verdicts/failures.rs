@@ -19,7 +19,7 @@ use uvscope::sprite::{Sampling, Sprite, Wrap};
 use uvscope::uv::{Frame, Rect, Turn, UvSpan};
 
 use super::{causes, check};
-use crate::shaders::{among_noise, draw, effect, glsl, load, placed, renderer, share_differing};
+use crate::shaders::{among_noise, draw, effect, glsl, load, placed, share_differing};
 use crate::support::noise;
 
 const RED: [u8; 4] = [255, 0, 0, 255];
@@ -66,7 +66,7 @@ fn atlas_faults(subjects: &[Subject], sampling: Sampling) -> Vec<Cause> {
     let comparable: Vec<Subject> = subjects.iter().cloned().map(Subject::comparable).collect();
     let report = check(&effect("plain"), Some(&comparable), Options { sampling, ..Default::default() });
     assert_eq!(report.verdict, Verdict::Safe);
-    let findings = check::atlas::findings(renderer(), subjects, sampling, None).unwrap();
+    let findings = check::atlas::findings(&mut Default::default(), subjects, sampling, None).unwrap();
     findings.iter().map(|finding| finding.cause).collect()
 }
 
@@ -232,8 +232,12 @@ fn mediump() {
         let subjects = [placed(checker.clone(), RgbaImage::new(page_px, 16), frame)];
         let report = check(&load(text), Some(&subjects), Options::default());
         assert_eq!(report.verdict, Verdict::Safe);
-        let findings =
-            check::atlas::findings(renderer(), &subjects, Sampling::default(), report.low_precision_uv.as_ref());
+        let findings = check::atlas::findings(
+            &mut Default::default(),
+            &subjects,
+            Sampling::default(),
+            report.low_precision_uv.as_ref(),
+        );
         findings
             .unwrap()
             .into_iter()

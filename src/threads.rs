@@ -1,0 +1,34 @@
+//! Work that mostly waits for the GPU, shared among threads of its own.
+//!
+//! Work for the CPU goes to rayon. Waiting in rayon's pool would hold that up, and a thread that
+//! waits there for a page's pixels can be the very one that is composing them.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The result for each item, in order. Each thread, the caller's among them, has a `State` of its own.
+pub fn map<Item: Sync, State: Default, Output: Send>(
+    items: &[Item],
+    threads: usize,
+    work: impl Fn(&mut State, &Item) -> Output + Sync,
+) -> Vec<Output> {
+    let next = AtomicUsize::new(0);
+    let share = || {
+        let mut state = State::default();
+        let unclaimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        Vec::from_iter(unclaimed.map_while(|at| Some((at, work(&mut state, items.get(at)?)))))
+    };
+    let mut done = std::thread::scope(|scope| {
+        let others: Vec<_> = (1..threads.min(items.len())).map(|_| scope.spawn(share)).collect();
+        let mut done = share();
+        for other in others {
+            done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        done
+    });
+    done.sort_unstable_by_key(|(at, _)| *at);
+    done.into_iter().map(|(_, output)| output).collect()
+}
