@@ -14,6 +14,7 @@ struct View {
     wireframe: u32,
     flips_v: u32,
     normalized: u32,
+    px_per_point: f32,
 }
 
 // A 2D affine map: two columns, then the offset.
@@ -237,7 +238,7 @@ fn arrow(point_px: vec2f, grow_px: f32) -> f32 {
 // The file's UV origin, with a red arrow along u and a green one along v.
 @fragment
 fn paint_origin(in: Backdrop) -> @location(0) vec4f {
-    let point_px = select(in.uv, vec2f(in.uv.x, 1.0 - in.uv.y), view.flips_v != 0u) / fwidth(in.uv);
+    let point_px = select(in.uv, vec2f(in.uv.x, 1.0 - in.uv.y), view.flips_v != 0u) / fwidth(in.uv) / view.px_per_point;
     var colour = vec4f(0.0, 0.0, 0.0, 0.8) * max(arrow(point_px, 1.2), arrow(point_px.yx, 1.2));
     colour = over(vec4f(1.0, 0.3, 0.3, 1.0) * arrow(point_px, 0.0), colour);
     colour = over(vec4f(0.3, 0.95, 0.4, 1.0) * arrow(point_px.yx, 0.0), colour);

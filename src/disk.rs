@@ -25,6 +25,11 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// The path from the root, without following links. One that cannot be made so stays as it is.
+pub fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.into())
+}
+
 /// Reads a whole file, unless it is longer than the limit.
 pub fn read(path: &Path, limit_bytes: u64) -> Result<Vec<u8>, FileError> {
     let too_long = || io::Error::other(format!("larger than the limit of {} MiB", limit_bytes / MIB));

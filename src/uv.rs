@@ -13,6 +13,11 @@ pub struct RawUv(pub Vec2);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NormalizedUv(pub Vec2);
 
+/// Between our direction of v and an engine's, either way.
+pub fn in_engine(uv: Vec2, v_is_up: bool) -> Vec2 {
+    if v_is_up { vec2(uv.x, 1.0 - uv.y) } else { uv }
+}
+
 /// A rectangle of whole pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect {

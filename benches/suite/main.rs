@@ -2,21 +2,27 @@
 
 mod checking;
 mod commands;
+mod inputs;
 mod mesh;
 mod packing;
+mod start;
 mod support;
 mod window;
 
 fn main() {
     // SAFETY: no other thread exists yet.
     unsafe { uvscope::process::prepare() };
-    if let Ok(kind) = std::env::var(window::CHILD) {
-        return window::child(kind);
+    if let Ok(kind) = std::env::var(start::CHILD) {
+        return start::child(&kind);
     }
-    // SAFETY: no other thread exists yet. Compiled shaders from an earlier run must not be reused.
-    unsafe { std::env::set_var("MESA_SHADER_CACHE_DISABLE", "true") };
+    // SAFETY: the same.
+    unsafe { std::env::set_var(support::CACHE_OFF, "true") };
+    if let Some(folder) = std::env::var_os(window::CHILD) {
+        return window::child(folder.as_ref());
+    }
     let groups: &[(&str, fn())] = &[
         ("checking", checking::run),
+        ("start", start::run),
         ("window", window::run),
         ("commands", commands::run),
         ("packing", packing::run),

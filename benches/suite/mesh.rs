@@ -117,8 +117,11 @@ fn drawing(scene: &Scene) {
     println!("| pick in the layout | {:.0} |", best_ms(3, || scene.pick_uv(Vec2::splat(0.3), None)));
     println!("| software picture | {:.0} |", best_ms(3, || rasteriser().render(&progress)));
     let mut renderer = MeshRenderer::new(&gpu).unwrap();
-    let layout =
-        |size| Viewpoint::Layout { window: UvWindow { min: Vec2::ZERO, size: Vec2::splat(size) }, material: None };
+    let layout = |size| Viewpoint::Layout {
+        window: UvWindow { min: Vec2::ZERO, size: Vec2::splat(size) },
+        material: None,
+        px_per_point: 1.0,
+    };
     for (name, viewpoint) in
         [("3D", Viewpoint::Orbit(camera)), ("layout", layout(1.0)), ("layout at 20×", layout(0.05))]
     {

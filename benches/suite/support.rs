@@ -20,6 +20,9 @@ pub fn best_ms<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
     (0..runs).map(once).fold(f64::INFINITY, f64::min)
 }
 
+/// Stops Mesa from reusing the shaders that an earlier run compiled.
+pub const CACHE_OFF: &str = "MESA_SHADER_CACHE_DISABLE";
+
 pub const UVSCOPE: &str = env!("CARGO_BIN_EXE_uvscope");
 
 /// Runs a program under GNU time: the shortest wall time in milliseconds, and peak memory in MiB.
@@ -44,16 +47,12 @@ pub fn row(work: &str, ms: f64, beside: &str, beside_ms: f64) {
     println!("| {work} | {} | {beside} | {} | {} |", figure(ms), figure(beside_ms), figure(ms / beside_ms));
 }
 
-/// This many of the corpus's sprites, as `ROUND/NUMBER.png`. Each round has its own colours, so that none is a duplicate.
-pub fn sprite_folder(count: usize) -> tempfile::TempDir {
-    use rayon::prelude::*;
-    let sprites = uvscope::project::load::sprites(&[corpus("sprites")], &Default::default()).sprites;
-    let folder = tempfile::tempdir().unwrap();
-    (0..count).into_par_iter().for_each(|at| {
-        let (round, number) = (at / sprites.len(), at % sprites.len());
-        let mut image = sprites[number].texels.image.clone();
-        image.pixels_mut().filter(|pixel| pixel[3] > 0).for_each(|pixel| pixel[0] ^= round as u8);
-        uvscope::sprite::codec::write_png(&folder.path().join(format!("{round}/{number}.png")), &image).unwrap();
-    });
-    folder
+pub fn growth_header() {
+    println!("\n| ms / peak MiB | Small | Usual | Ten times that | Ten times costs |\n| --- | --- | --- | --- | --- |");
+}
+
+/// Milliseconds and MiB at each size of input.
+pub fn growth_row(work: &str, figures @ [_, usual, large]: [(f64, f64); 3]) {
+    let cells = figures.map(|(ms, mib)| format!("{ms:.0} / {mib:.0}")).join(" | ");
+    println!("| {work} | {cells} | {:.1}× / {:.1}× |", large.0 / usual.0, large.1 / usual.1);
 }

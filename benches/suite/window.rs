@@ -1,29 +1,37 @@
-//! The window: the cost of a frame and of an edit at scale, a shader's way to the screen, and the start.
+//! The window: each feature at each size, the cost of a frame and of an edit, and a shader's way to the screen.
 
-use std::io::Read;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use egui_kittest::Harness;
 use uvscope::atlas::AtlasKind;
-use uvscope::project::{Action, Edit};
+use uvscope::project::{Action, Edit, ShaderSource};
 use uvscope::ui::{App, Start};
 
-use crate::support::{best_ms, header, row, sprite_folder};
+use crate::inputs;
+use crate::support::{best_ms, growth_header, growth_row, header, row};
+
+/// Makes this program go through the features on the inputs in one folder, so that its memory is measured alone.
+pub const CHILD: &str = "UVSCOPE_BENCH_WINDOW";
 
 type Window = Harness<'static, App>;
 
 pub fn run() {
+    features();
     header();
-    let (few, many) = (sprite_folder(100), sprite_folder(10_000));
+    let [few, many] = [100, 10_000].map(|count| {
+        let folder = tempfile::tempdir().unwrap();
+        inputs::write_sprites(folder.path(), count);
+        folder
+    });
     let (mut small, mut large) = (open(&[few.path()]), open(&[]));
     let loading = timed(&mut large, Action::Open(vec![many.path().into()]));
-    [&mut small, &mut large].into_iter().for_each(|window| until(window, |app| !app.is_busy()));
+    [&mut small, &mut large].into_iter().for_each(|window| _ = until(window, |app| !app.is_busy()));
     let [frame_small, frame_large] = [&mut small, &mut large].map(|window| best_ms(200, || window.step()));
     row("A frame with 10,000 sprites", frame_large, "with 100", frame_small);
 
-    for kind in [AtlasKind::Dynamic, AtlasKind::Static] {
+    for (kind, atlas_name) in [(AtlasKind::Dynamic, "dynamic"), (AtlasKind::Static, "static")] {
         let mut atlas = large.state().session.document.atlas.clone();
         atlas.kind = kind;
         timed(&mut large, Action::Edit(Edit::SetAtlas(atlas)));
@@ -35,18 +43,12 @@ pub fn run() {
             ("Remove", edit(&|turn| Action::Edit(Edit::Remove(vec![turn])))),
             ("Add", edit(&|turn| Action::Open(vec![few.path().join(format!("0/{}.png", turn + 9 * kind as usize))]))),
         ];
-        edits.into_iter().for_each(|(name, ms)| {
-            row(
-                &format!("{name} one among 10,000, {kind:?} atlas").replace("Dy", "dy").replace("St", "st"),
-                ms,
-                "loading them all",
-                loading,
-            )
-        });
+        for (name, ms) in edits {
+            row(&format!("{name} one among 10,000, {atlas_name} atlas"), ms, "loading them all", loading);
+        }
     }
     drop((small, large));
     reloading(few.path());
-    starting();
 }
 
 fn open(paths: &[&Path]) -> Window {
@@ -59,13 +61,15 @@ fn open(paths: &[&Path]) -> Window {
     window
 }
 
-fn until(window: &mut Window, is_done: impl Fn(&App) -> bool) {
-    while !(0..2).all(|_| {
-        window.step();
-        is_done(window.state())
-    }) {
-        std::thread::sleep(Duration::from_micros(200));
+/// Runs frames until it has been done for two running. Returns the longest, in milliseconds.
+fn until(window: &mut Window, is_done: impl Fn(&App) -> bool) -> f64 {
+    let (mut longest_ms, mut done_frames) = (0.0, 0);
+    while done_frames < 2 {
+        std::thread::sleep(Duration::from_millis(if done_frames == 0 { 4 } else { 0 }));
+        longest_ms = best_ms(1, || window.step()).max(longest_ms);
+        done_frames = if is_done(window.state()) { done_frames + 1 } else { 0 };
     }
+    longest_ms
 }
 
 /// From an action to its first layout, without the frames that are drawn meanwhile.
@@ -105,54 +109,53 @@ fn reloading(sprites: &Path) {
     println!("| Save a shader until its pictures show | {:.0} | | | |", (1..5).map(once).fold(f64::INFINITY, f64::min));
 }
 
-/// Each window runs in a process of its own, on the display that `DISPLAY` names.
-fn starting() {
-    if std::env::var_os("DISPLAY").is_none() {
-        return println!("\nThere is no display, so the start was not timed; use `xvfb-run`.");
+/// A feature, its time until all work has ended, the peak MiB so far, and the longest frame.
+type Figures = (String, f64, f64, f64);
+
+fn features() {
+    let [small, usual, large] = inputs::of_each_size().map(|folder| {
+        let output = Command::new(std::env::current_exe().unwrap()).env(CHILD, folder.path()).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice::<Vec<Figures>>(&output.stdout).unwrap()
+    });
+    growth_header();
+    for (at, (feature, ..)) in usual.iter().enumerate() {
+        growth_row(feature, [&small, &usual, &large].map(|all| (all[at].1, all[at].2)));
     }
-    let start = |kind| {
-        best_ms(5, || {
-            let mut child =
-                Command::new(std::env::current_exe().unwrap()).env(CHILD, kind).stdout(Stdio::piped()).spawn().unwrap();
-            child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
-            Ending(child)
-        })
-    };
-    let empty = start("empty");
-    row("Start until the window shows its sprites", start("sprites"), "an empty eframe window", empty);
-    row("Start until all three pictures are drawn", start("pictures"), "an empty eframe window", empty);
-}
-
-/// Ends the process once it has been timed.
-struct Ending(Child);
-
-impl Drop for Ending {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
+    for all in [small, usual, large] {
+        let (feature, .., longest_ms) = all.into_iter().max_by(|a, b| a.3.total_cmp(&b.3)).unwrap();
+        println!("The longest frame: {longest_ms:.0} ms ({feature})");
     }
 }
 
-pub const CHILD: &str = "UVSCOPE_BENCH_WINDOW";
-
-/// Opens a window, and prints a line on the frame after the one that had what is waited for.
-pub fn child(kind: String) {
-    struct Timed(Option<App>, String, bool);
-    impl eframe::App for Timed {
-        fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
-            if self.2 {
-                println!("shown");
-            }
-            self.0.iter_mut().for_each(|app| app.ui(ui, frame));
-            self.2 = self.1 != "pictures" || self.0.as_ref().is_some_and(|app| app.shown_shader().is_some());
-            if self.2 {
-                ui.request_repaint();
-            }
-        }
-    }
-    let options = eframe::NativeOptions { persist_window: false, ..uvscope::ui::native_options() };
-    let create = |context: &eframe::CreationContext| {
-        Ok(Box::new(Timed((kind != "empty").then(|| App::new(context, Start::default())), kind, false)) as _)
+pub fn child(folder: &Path) {
+    let mut window = open(&[]);
+    let document = &window.state().session.document;
+    let (mut atlas, exported) = (document.atlas.clone(), document.export_options());
+    atlas.kind = AtlasKind::Static;
+    let open = |name: &str| Action::Open(vec![folder.join(name)]);
+    let features = [
+        ("Drop sprites, to the verdict on `ripple`", open("sprites")),
+        ("Change to `rounded`, to its verdict", Action::Edit(Edit::UseShader(ShaderSource::Bundled("rounded".into())))),
+        ("Change to a static atlas, to the verdict", Action::Edit(Edit::SetAtlas(atlas))),
+        ("Export the atlas", Action::Export(folder.join("packed/atlas.json"), Default::default(), exported)),
+        ("Save the project", Action::SaveProject(folder.join("game.uvscope"))),
+        ("Drop a mesh, to its audit and pictures", open("model.obj")),
+        ("Drop a fence's path, to its pictures", open("path.csv")),
+    ];
+    let measure = |(feature, action): (&str, Action)| {
+        std::fs::write("/proc/self/clear_refs", "5").expect("Linux, to reset the peak");
+        let start = Instant::now();
+        let acting_ms = best_ms(1, || window.state_mut().act(action.clone()));
+        let longest_ms = until(&mut window, |app| !app.is_busy()).max(acting_ms);
+        assert!(window.state().session.problems.is_empty());
+        (feature.into(), start.elapsed().as_secs_f64() * 1e3, peak_mib(), longest_ms)
     };
-    eframe::run_native("uvscope-bench", options, Box::new(create)).unwrap();
+    println!("{}", serde_json::to_string::<[Figures]>(&features.map(measure)).unwrap());
+}
+
+fn peak_mib() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let mut words = status.split_whitespace().skip_while(|word| *word != "VmHWM:");
+    words.nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
 }

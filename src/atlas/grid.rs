@@ -73,36 +73,3 @@ impl Grid {
         loaded
     }
 }
-
-/// The command-line spelling of a [`Grid`].
-#[derive(clap::Args)]
-#[command(next_help_heading = "Sprite sheets")]
-pub struct GridOptions {
-    /// Cut each loose image into cells of this size, such as 32x48, or 32 for squares
-    #[arg(long, value_name = "WxH", value_parser = parse_size)]
-    grid: Option<UVec2>,
-    /// Pixels between the sheet's edge and the first cell
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "grid")]
-    grid_margin: u32,
-    /// Pixels between two cells
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "grid")]
-    grid_spacing: u32,
-    /// Keep cells that are wholly transparent
-    #[arg(long, requires = "grid")]
-    grid_keep_empty: bool,
-}
-
-impl GridOptions {
-    pub fn grid(&self) -> Option<Grid> {
-        let (margin_px, spacing_px, keep_empty) = (self.grid_margin, self.grid_spacing, self.grid_keep_empty);
-        self.grid.map(|cell_px| Grid { cell_px, margin_px, spacing_px, keep_empty })
-    }
-}
-
-/// Reads `32x48`, or `32` for a square.
-pub fn parse_size(text: &str) -> Result<UVec2, String> {
-    let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE_PX).contains(side));
-    let size = side(width).zip(side(height)).map(UVec2::from);
-    size.ok_or_else(|| format!("expected a size such as 32x48, with sides from 1 to {MAX_SIDE_PX}"))
-}

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
 use super::compose::{Alpha, Border, Recipe};
 use super::dynamic::{DynamicOptions, Shelves};
@@ -140,18 +140,6 @@ impl Layout {
                 *page = old.clone();
             }
         }
-    }
-
-    /// The sprites on one page, by their index in draw order.
-    pub fn frames_on(&self, page: usize) -> impl Iterator<Item = (usize, Frame)> {
-        self.slots.iter().enumerate().filter_map(move |(index, slot)| {
-            slot.ok().filter(|placed| placed.page == page).map(|placed| (index, placed.frame))
-        })
-    }
-
-    /// The sprite whose frame holds this point of a page.
-    pub fn owner(&self, page: usize, point_px: Vec2) -> Option<usize> {
-        self.frames_on(page).find(|(_, frame)| frame.on_page().contains(point_px)).map(|(index, _)| index)
     }
 }
 

@@ -52,7 +52,7 @@ impl Default for StaticOptions {
 }
 
 /// The most padding, and the most extrusion, that is applied.
-const MAX_GUTTER_PX: u32 = 1024;
+pub const MAX_GUTTER_PX: u32 = 1024;
 
 /// The pages, and for each image its place or the reason that it has none.
 pub fn pack(

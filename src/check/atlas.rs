@@ -1,8 +1,9 @@
 //! Faults of the atlas itself, which a plain textured draw would suffer too. They are never charged to a shader.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::{IVec2, UVec2, ivec2};
+use glam::{IVec2, UVec2, Vec2, ivec2};
 use rayon::prelude::*;
 use rust_i18n::t;
 
@@ -36,80 +37,110 @@ pub fn findings(
         .collect();
     // Composing uses the thread pool, so it must be over before the pool waits for it.
     packed.iter().for_each(|(_, page, _)| _ = page.texels());
-    let measure = |fault: &(dyn Fn(&Texels, Frame) -> usize + Sync)| -> Vec<usize> {
-        packed
-            .par_iter()
-            .map(|(subject, page, frame)| if subject.triangles_px.is_some() { 0 } else { fault(page.texels(), *frame) })
-            .collect()
+    let packed_subjects = || packed.iter().map(|(subject, ..)| *subject);
+    let measure = |fault: &(dyn Fn(&Texels, Frame) -> Harm + Sync)| -> Vec<Harm> {
+        let harm = |(subject, page, frame): &(&Subject, &Arc<Page>, Frame)| match subject.triangles_px {
+            Some(_) => Harm::default(),
+            None => fault(page.texels(), *frame),
+        };
+        packed.par_iter().map(harm).collect()
     };
-    let mut findings = Vec::new();
-    let mut report = |cause, scores: Vec<usize>, zoom: f32, message: &dyn Fn(&str, usize) -> String, help: String| {
-        let mut order: Vec<usize> = (0..scores.len()).filter(|&at| scores[at] > 0).collect();
-        order.sort_by_key(|&at| std::cmp::Reverse(scores[at]));
-        let Some(&worst) = order.first() else { return };
-        let pose = Pose { zoom, sampling, ..Pose::default() };
-        let scenario = Scenario { subject: packed[worst].0.clone(), tuning: Tuning::default(), time: 0.0, pose };
-        let finding = Finding::new(cause, Severity::Warning, message(&scenario.subject.name, order.len()))
-            .with_help(help)
-            .shown_by(scenario);
-        let location = low_precision.filter(|_| cause == Cause::Precision).cloned();
-        findings.push(Finding {
-            sprites: order.iter().map(|&at| packed[at].0.name.clone()).collect(),
-            location,
-            ..finding
-        });
-    };
+    let mut faults = Vec::new();
     if sampling.filter == Filter::Linear {
-        let seam = |name: &str, count| {
-            t!("linear filtering blends the edge of \"%{name}\" with what lies beside it on the page (sprites affected: %{count})", name = name, count = count).into()
-        };
-        report(
-            Cause::Seam,
-            measure(&|page, frame| foreign_texels(page, frame, 1)),
-            8.0,
-            &seam,
-            t!("extrude the edges by 1 px (`--extrude 1`)").into(),
-        );
-        let fringe = |name: &str, count| {
-            t!("the transparent texels of \"%{name}\" are black, and filtering drags that into its edge (sprites affected: %{count})", name = name, count = count).into()
-        };
-        report(
-            Cause::Fringe,
-            measure(&dark_edge_texels),
-            8.0,
-            &fringe,
-            t!("bleed colour into transparent texels, as `uvscope pack` does, or premultiply alpha").into(),
-        );
+        faults.push((Fault::Seam, measure(&|page, frame| foreign_texels(page, frame, 1))));
+        faults.push((Fault::Fringe, measure(&dark_edge_texels)));
     }
     if sampling.mipmaps {
-        let bleed = |name: &str, count| {
-            t!("drawn at 1/8 size, \"%{name}\" is mixed with its surroundings in the page's mipmaps (sprites affected: %{count})", name = name, count = count).into()
-        };
-        let help = t!(
-            "the gutter must double with each level: extrude by 8 px for 1/8 size (`--extrude 8`), or turn mipmaps off"
-        );
-        report(
-            Cause::MipBleed,
-            measure(&|page, frame| foreign_texels(page, frame, SMALLEST_MIP)),
-            1.0 / SMALLEST_MIP as f32,
-            &bleed,
-            help.into(),
-        );
+        faults.push((Fault::MipBleed, measure(&|page, frame| foreign_texels(page, frame, SMALLEST_MIP))));
     }
-    if low_precision.is_some() && !packed.is_empty() {
-        let blocky = |name: &str, count| {
-            t!("with a `mediump` UV, as on many phones, \"%{name}\" is read up to a texel off on this page (sprites affected: %{count})", name = name, count = count).into()
-        };
-        let scores = blockiness(&*device.renderer()?, packed.iter().map(|(subject, ..)| *subject), sampling)?;
-        report(
-            Cause::Precision,
-            scores,
-            4.0,
-            &blocky,
-            t!("declare the UV `highp`, or use pages of at most 512 px (`--page-size 512`)").into(),
-        );
+    if let Some(location) = low_precision.filter(|_| !packed.is_empty()) {
+        faults.push((Fault::Precision(location), blockiness(&*device.renderer()?, packed_subjects(), sampling)?));
     }
-    Ok(findings)
+    let finding = |(fault, harms): (Fault, Vec<Harm>)| {
+        let mut harmed: Vec<_> = packed_subjects().zip(harms).filter(|(_, harm)| harm.texels > 0).collect();
+        harmed.sort_by_key(|(_, harm)| std::cmp::Reverse(harm.texels));
+        let &(worst, Harm { spot_px, .. }) = harmed.first()?;
+        let (finding, zoom) = fault.explained(&worst.name, harmed.len());
+        let pose = Pose { zoom, sampling, ..Pose::default() };
+        let scenario = Some(Scenario { subject: worst.clone(), tuning: Tuning::default(), time: 0.0, pose });
+        let sprites = harmed.iter().map(|(subject, _)| subject.name.clone()).collect();
+        Some(Finding { sprites, scenario, spot_px: spot_px.filter(|_| zoom > 1.0), ..finding })
+    };
+    Ok(faults.into_iter().filter_map(finding).collect())
+}
+
+enum Fault<'a> {
+    Seam,
+    Fringe,
+    MipBleed,
+    Precision(&'a Location),
+}
+
+impl Fault<'_> {
+    /// In words, and the zoom that shows it.
+    fn explained(self, name: &str, count: usize) -> (Finding, f32) {
+        let warning = |cause, message: Cow<str>| {
+            let message = t!("%{fault} (sprites affected: %{count})", fault = message, count = count);
+            Finding::new(cause, Severity::Warning, message)
+        };
+        match self {
+            Self::Seam => {
+                let message = t!(
+                    "linear filtering blends the edge of \"%{name}\" with what lies beside it on the page",
+                    name = name
+                );
+                (
+                    warning(Cause::Seam, message)
+                        .with_help(t!("export the atlas with its edges extruded by 1 px"))
+                        .with_option("--extrude 1"),
+                    8.0,
+                )
+            }
+            Self::Fringe => {
+                let message = t!(
+                    "the transparent texels of \"%{name}\" are black, and filtering drags that into its edge",
+                    name = name
+                );
+                let help = t!("premultiply alpha, or export the atlas with colour bled into those texels");
+                (warning(Cause::Fringe, message).with_help(help).with_option("uvscope pack"), 8.0)
+            }
+            Self::MipBleed => {
+                let message = t!(
+                    "drawn at 1/8 size, \"%{name}\" is mixed with its surroundings in the page's mipmaps",
+                    name = name
+                );
+                let help = t!("turn mipmaps off, or double the gutter with each level: for 1/8 size, extrude by 8 px");
+                (
+                    warning(Cause::MipBleed, message).with_help(help).with_option("--extrude 8"),
+                    1.0 / SMALLEST_MIP as f32,
+                )
+            }
+            Self::Precision(location) => {
+                let message = t!(
+                    "with a `mediump` UV, as on many phones, \"%{name}\" is read up to a texel off on this page",
+                    name = name
+                );
+                let help = t!("declare the UV `highp`, or use pages of at most 512 px");
+                let finding = warning(Cause::Precision, message).with_help(help).with_option("--page-size 512");
+                (Finding { location: Some(location.clone()), ..finding }, 4.0)
+            }
+        }
+    }
+}
+
+/// How much of one sprite has a fault.
+#[derive(Clone, Copy, Default)]
+struct Harm {
+    texels: usize,
+    /// One of them, on the sprite.
+    spot_px: Option<Vec2>,
+}
+
+impl Harm {
+    /// The spot is the middle one, which is seldom in a corner.
+    fn at(spots_px: &[Vec2]) -> Self {
+        Self { texels: spots_px.len(), spot_px: spots_px.get(spots_px.len() / 2).copied() }
+    }
 }
 
 fn seen(page: &Texels, at: IVec2) -> [u8; 4] {
@@ -120,8 +151,8 @@ fn seen(page: &Texels, at: IVec2) -> [u8; 4] {
     [weigh(r), weigh(g), weigh(b), a]
 }
 
-/// How many texels within `reach` of the frame are not what a texture of its own would show there.
-fn foreign_texels(page: &Texels, frame: Frame, reach: i32) -> usize {
+/// The texels within `reach` of the frame that are not what a texture of its own would show there.
+fn foreign_texels(page: &Texels, frame: Frame, reach: i32) -> Harm {
     let (kept, source) = (frame.kept, frame.source_px.as_ivec2());
     let (min, last) = (kept.min.as_ivec2(), kept.max().as_ivec2() - 1);
     let on_page = |sprite_px: IVec2| frame.page_from_sprite(sprite_px.as_vec2() + 0.5).floor().as_ivec2();
@@ -134,23 +165,29 @@ fn foreign_texels(page: &Texels, frame: Frame, reach: i32) -> usize {
     let side = |(start, along, out): (IVec2, IVec2, IVec2)| {
         let length = kept.size.as_ivec2().dot(along);
         let is_trimmed = (start + out).cmpge(IVec2::ZERO).all() && (start + out).cmplt(source).all();
-        let (mut foreign, mut faded) = (0, 0);
+        let (mut foreign, mut faded) = (Vec::new(), Vec::new());
         for (edge, distance) in
             (0..length).flat_map(|step| (1..=reach).map(move |distance| (start + along * step, distance)))
         {
             let (own, beside) = (seen(page, on_page(edge)), seen(page, on_page(edge + out * distance)));
             let differs = own.iter().zip(beside).any(|(own, beside)| own.abs_diff(beside) > VISIBLE);
-            foreign += usize::from(differs && beside[3] > VISIBLE);
-            faded += usize::from(differs && beside[3] <= VISIBLE && own[3] == 255);
+            let spot_px = edge.as_vec2() + 0.5;
+            foreign.extend((differs && beside[3] > VISIBLE).then_some(spot_px));
+            faded.extend((differs && beside[3] <= VISIBLE && own[3] == 255).then_some(spot_px));
         }
         // A solid side that fades into an empty gutter is a tile's seam. A round shape touching its edge is not.
-        foreign + if !is_trimmed && faded * 2 > length as usize { faded } else { 0 }
+        if !is_trimmed && faded.len() * 2 > length as usize {
+            foreign.append(&mut faded);
+        }
+        foreign
     };
-    sides.into_iter().map(side).sum()
+    let sides = sides.map(side);
+    let worst = sides.iter().max_by_key(|spots| spots.len()).expect("there are four");
+    Harm { texels: sides.iter().map(Vec::len).sum(), ..Harm::at(worst) }
 }
 
-/// How many bright texels have a transparent black one beside them.
-fn dark_edge_texels(page: &Texels, frame: Frame) -> usize {
+/// The bright texels that have a transparent black one beside them.
+fn dark_edge_texels(page: &Texels, frame: Frame) -> Harm {
     let rect = frame.on_page();
     let (min, max) = (rect.min.min(page.size_px()), rect.max().min(page.size_px()));
     let is_black = |at: UVec2| {
@@ -163,7 +200,9 @@ fn dark_edge_texels(page: &Texels, frame: Frame) -> usize {
     let texels =
         (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| UVec2::new(x, y))).filter(|_| !page.premultiplied);
     let neighbours = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-    texels.filter(|&at| is_bright(at) && neighbours.iter().any(|&step| is_black(at.wrapping_add_signed(step)))).count()
+    let dark =
+        texels.filter(|&at| is_bright(at) && neighbours.iter().any(|&step| is_black(at.wrapping_add_signed(step))));
+    Harm::at(&Vec::from_iter(dark.map(|at| frame.sprite_from_page(at.as_vec2() + 0.5))))
 }
 
 /// For each sprite, how many pixels of a plain draw change plainly when its UV has 16 bits.
@@ -171,8 +210,8 @@ fn blockiness<'a>(
     renderer: &Renderer,
     subjects: impl Iterator<Item = &'a Subject>,
     sampling: Sampling,
-) -> Result<Vec<usize>, RenderError> {
-    let plain = bundled::file("plain").expect("it is bundled");
+) -> Result<Vec<Harm>, RenderError> {
+    let plain = bundled::file(bundled::PLAIN).expect("it is bundled");
     let file = File {
         bytes: plain.text(0, plain.bytes.len()).replace("highp", "mediump").into_bytes().into(),
         ..plain.clone()
@@ -181,8 +220,9 @@ fn blockiness<'a>(
     let effect =
         |half_precision| renderer.effects(&shader, &tuning, Instruments { half_precision, ..Instruments::default() });
     let (full, half, progress) = (effect(false)?, effect(true)?, Progress::default());
-    let pose = Pose { sampling: Sampling { mipmaps: false, ..sampling }, ..Pose::default() };
+    let pose = Pose { sampling: sampling.without_mipmaps(), ..Pose::default() };
     let shots: Vec<Shot> = subjects.map(|subject| Shot { subject, tuning: &tuning, time: 0.0, pose }).collect();
     let tallies = Pair::new(renderer, &full[0], &half[0], &progress).tallies(&shots)?;
-    Ok(tallies.iter().map(|tally| if tally.largest_gap > VISIBLE { tally.differing as usize } else { 0 }).collect())
+    let texels = tallies.iter().map(|tally| if tally.largest_gap > VISIBLE { tally.differing as usize } else { 0 });
+    Ok(texels.map(|texels| Harm { texels, spot_px: None }).collect())
 }

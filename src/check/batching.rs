@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::atlas::Layout;
 use crate::atlas::dynamic::Cocos;
+use crate::shader::fix::Pass;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Remedy {
@@ -18,6 +19,15 @@ pub enum Remedy {
 
 impl Remedy {
     pub const ALL: [Self; 5] = [Self::None, Self::AtlasOff, Self::Unpackable, Self::Uniform, Self::Vertex];
+
+    /// How its patch gets the frame, if it is a patch.
+    pub fn pass(self) -> Option<Pass> {
+        match self {
+            Self::Uniform => Some(Pass::Uniform),
+            Self::Vertex => Some(Pass::Vertex),
+            Self::None | Self::AtlasOff | Self::Unpackable => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

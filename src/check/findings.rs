@@ -11,7 +11,6 @@ use crate::gpu::RenderError;
 use crate::gpu::compare::Side;
 use crate::gpu::shot::Way;
 use crate::shader::fix::Pass;
-use crate::shader::lower::{Input, Storage};
 
 impl Run<'_> {
     /// One finding for each cause on each line.
@@ -109,16 +108,22 @@ impl Run<'_> {
     }
 
     fn batching(&self, report: &Report) -> Option<Finding> {
-        let is_frame_uniform = |input: &Input| input.role.knows_frame() && input.storage == Storage::Uniform;
-        let is_batched = self.shader.mentions("instance") || self.shader.mentions("REGION_RECT");
-        let takes_uniforms = match report.verdict {
-            Verdict::Safe => !is_batched && self.programs().flat_map(|program| &program.inputs).any(is_frame_uniform),
-            _ => report.patch.is_some() && self.checker.options.pass == Pass::Uniform,
+        let message = match report.verdict {
+            Verdict::Safe if self.shader.ends_batches(self.programs()) => {
+                t!("the frame is passed as a uniform, so sprites with different frames take a draw call each")
+            }
+            _ if report.patch.is_some() && self.checker.options.pass == Pass::Uniform => {
+                t!("the fix passes the frame as a uniform, so sprites with different frames will take a draw call each")
+            }
+            _ => return None,
         };
-        let message = t!("the frame is passed as a uniform, so sprites with different frames take a draw call each");
-        let has_cure = Pass::Vertex.obstacle(self.shader.dialect).is_none();
-        let help = has_cure.then(|| t!("passing it as vertex data (`--pass vertex`) keeps them in one batch").into());
-        takes_uniforms.then(|| Finding { help, ..Finding::new(Cause::Batching, Severity::Note, message) })
+        let note = Finding::new(Cause::Batching, Severity::Note, message);
+        Some(match Pass::Vertex.obstacle(self.shader.dialect) {
+            None => {
+                note.with_help(t!("to keep them in one batch, pass it as vertex data")).with_option("--pass vertex")
+            }
+            Some(_) => note,
+        })
     }
 }
 

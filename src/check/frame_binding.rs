@@ -1,48 +1,58 @@
 //! A name such as `region_rect` says that the game passes the frame, but not how. Rendering tells.
 
 use super::hunt::Pair;
-use super::{Checker, probes, sweep};
-use crate::gpu::RenderError;
+use super::{probes, sweep};
+use crate::gpu::{RenderError, Renderer};
+use crate::progress::Progress;
 use crate::shader::{Instruments, Role, Shader, Tuning, role};
 use crate::sprite::Sampling;
 
 const LAYOUTS: [Role; 4] = [Role::FrameXywh, Role::Frame, Role::FrameXywhPx, Role::FramePx];
 
-impl Checker<'_> {
-    /// The tuning, with a `vec4` bound to the frame if that takes away most of the difference.
-    pub fn bind_frame(&self, shader: &Shader, tuning: &Tuning) -> Result<Tuning, RenderError> {
-        let program = shader.lower(tuning, Instruments::default())?.swap_remove(0);
-        let is_rect =
-            |name: &str| role::has_any(&role::stem(name), &["rect", "region", "frame", "bounds", "atlas", "uv"]);
-        let is_free = |name: &String| !tuning.bindings.contains_key(name) && !tuning.values.contains_key(name);
-        let inputs = program.inputs.iter().filter(|input| input.role == Role::Value && input.shape.len() == 4);
-        let names: Vec<&String> =
-            inputs.map(|input| &input.name).filter(|name| is_rect(name) && is_free(name)).take(4).collect();
-        let mut best = tuning.clone();
-        if names.is_empty() {
-            return Ok(best);
-        }
-        let mut bar = self.mean_difference(shader, tuning)?.unwrap_or(u32::MAX) / 4;
-        for (name, role) in names.into_iter().flat_map(|name| LAYOUTS.map(|role| (name, role))) {
-            let mut bound = tuning.clone();
-            bound.bindings.insert(name.clone(), role);
-            if let Some(difference) = self.mean_difference(shader, &bound)?.filter(|&difference| difference < bar) {
-                (best, bar) = (bound, difference);
-            }
-        }
-        Ok(best)
+/// The tuning, with a `vec4` bound to the frame if that takes away most of the difference.
+pub fn bind_frame(
+    renderer: &Renderer,
+    shader: &Shader,
+    tuning: &Tuning,
+    sampling: Sampling,
+) -> Result<Tuning, RenderError> {
+    let program = shader.lower(tuning, Instruments::default())?.swap_remove(0);
+    let is_rect = |name: &str| role::has_any(&role::stem(name), &["rect", "region", "frame", "bounds", "atlas", "uv"]);
+    let is_free = |name: &String| !tuning.bindings.contains_key(name) && !tuning.values.contains_key(name);
+    let inputs = program.inputs.iter().filter(|input| input.role == Role::Value && input.shape.len() == 4);
+    let names: Vec<&String> =
+        inputs.map(|input| &input.name).filter(|name| is_rect(name) && is_free(name)).take(4).collect();
+    let mut best = tuning.clone();
+    if names.is_empty() {
+        return Ok(best);
     }
+    let mut bar = mean_difference(renderer, shader, tuning, sampling)?.unwrap_or(u32::MAX) / 4;
+    for (name, role) in names.into_iter().flat_map(|name| LAYOUTS.map(|role| (name, role))) {
+        let mut bound = tuning.clone();
+        bound.bindings.insert(name.clone(), role);
+        if let Some(difference) =
+            mean_difference(renderer, shader, &bound, sampling)?.filter(|&difference| difference < bar)
+        {
+            (best, bar) = (bound, difference);
+        }
+    }
+    Ok(best)
+}
 
-    /// Differing pixels in a picture of an upright probe. Nothing, if there is nothing to see.
-    fn mean_difference(&self, shader: &Shader, tuning: &Tuning) -> Result<Option<u32>, RenderError> {
-        let probes = probes::all(false, Sampling { mipmaps: false, ..self.options.sampling });
-        let effect = &self.renderer.effects(shader, tuning, Instruments::default())?[0];
-        let pair = Pair::new(self.renderer, effect, effect, self.progress);
-        let settings = sweep::settings(&effect.program, tuning, 0);
-        let shots: Vec<_> =
-            settings.iter().take(8).flat_map(|setting| probes.iter().map(|probe| setting.shot(probe))).collect();
-        let tallies = if pair.finish(&shots)?.contains(&false) { Vec::new() } else { pair.tallies(&shots)? };
-        let differing: u32 = tallies.iter().map(|tally| tally.differing).sum();
-        Ok(tallies.iter().any(|tally| tally.visible > 0).then(|| differing / tallies.len() as u32))
-    }
+/// Differing pixels in a picture of an upright probe. Nothing, if there is nothing to see.
+fn mean_difference(
+    renderer: &Renderer,
+    shader: &Shader,
+    tuning: &Tuning,
+    sampling: Sampling,
+) -> Result<Option<u32>, RenderError> {
+    let (probes, progress) = (probes::all(false, sampling.without_mipmaps()), Progress::default());
+    let effect = &renderer.effects(shader, tuning, Instruments::default())?[0];
+    let pair = Pair::new(renderer, effect, effect, &progress);
+    let settings = sweep::settings(&effect.program, tuning, 0);
+    let shots: Vec<_> =
+        settings.iter().take(8).flat_map(|setting| probes.iter().map(|probe| setting.shot(probe))).collect();
+    let tallies = if pair.finish(&shots)?.contains(&false) { Vec::new() } else { pair.tallies(&shots)? };
+    let differing: u32 = tallies.iter().map(|tally| tally.differing).sum();
+    Ok(tallies.iter().any(|tally| tally.visible > 0).then(|| differing / tallies.len() as u32))
 }

@@ -113,9 +113,8 @@ pub fn page(shaders: &[(&Report, &[Strip])], atlas: &[Finding]) -> String {
 fn findings(findings: &[Finding]) -> String {
     let item = |finding: &Finding| {
         let help = finding
-            .help
-            .as_ref()
-            .map(|help| format!("<p class=\"quiet\">Help: {}</p>", escaped(help)))
+            .help_with_option()
+            .map(|help| format!("<p class=\"quiet\">Help: {}</p>", escaped(&help)))
             .unwrap_or_default();
         let Finding { severity, cause, .. } = finding;
         format!(

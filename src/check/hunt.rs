@@ -72,8 +72,6 @@ impl<'a> Pair<'a> {
     }
 
     /// For each shot, whether it finishes within the loop budget, as told by a picture of a few pixels.
-    ///
-    /// A full picture of an endless loop would keep the GPU busy for minutes.
     pub fn finish(&self, shots: &[Shot]) -> Result<Vec<bool>, GpuError> {
         if self.reference.effect.program.first_loop.is_none() {
             return Ok(vec![true; shots.len()]);

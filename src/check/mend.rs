@@ -14,9 +14,8 @@ use crate::shader::fix::{self, Patch};
 impl Run<'_> {
     /// Gives the report the best of the patches.
     pub fn mend(&self, tuning: &Tuning, evidence: &Evidence, report: &mut Report) -> Result<(), RenderError> {
-        let options = fix::Options { pass: self.checker.options.pass, sampling: self.checker.options.sampling };
         report.fix = FixState::Failed;
-        let patches = fix::candidates(self.shader, tuning, options).unwrap_or_else(|obstacle| {
+        let patches = fix::candidates(self.shader, tuning, self.checker.options).unwrap_or_else(|obstacle| {
             report.fix_remark = Some(obstacle.message);
             Vec::new()
         });

@@ -19,6 +19,7 @@ mod run;
 mod sweep;
 mod verdict;
 
+pub use frame_binding::bind_frame;
 pub use hunt::{Match, survey};
 pub use report::{Cause, Finding, FixState, Report, Scenario, Severity, Tried, Verdict};
-pub use verdict::{Checker, Options};
+pub use verdict::Checker;

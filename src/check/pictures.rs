@@ -11,9 +11,9 @@ use crate::gpu::shot::{Shot, Way};
 use crate::gpu::{Effect, RenderError, Renderer};
 use crate::progress::Progress;
 use crate::shader::fix::{self, Patch};
-use crate::shader::lower::LOOP_BUDGET;
-use crate::shader::{Instruments, Shader, Tuning};
-use crate::sprite::{Sampling, Texels};
+use crate::shader::lower::{LOOP_BUDGET, SPENT_MARKER};
+use crate::shader::{Instruments, Program, Shader, Tuning, bundled};
+use crate::sprite::Texels;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub enum View {
@@ -59,6 +59,21 @@ impl Runnable {
         Ok(Self { passes: renderer.effects(&shader, tuning, instruments)?, shader })
     }
 
+    /// The shader that only draws the sprite.
+    pub fn plain(renderer: &Renderer, instruments: Instruments) -> Result<Self, RenderError> {
+        let file = bundled::file(bundled::PLAIN).expect("it is bundled");
+        Self::new(renderer, Shader::load(&file.path.clone(), &[file])?.into(), &Tuning::default(), instruments)
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.passes.iter().map(|pass| &*pass.program)
+    }
+
+    /// If not, its pictures need not be drawn again as the clock runs.
+    pub fn uses_time(&self) -> bool {
+        self.programs().any(Program::uses_time)
+    }
+
     /// The same passes, each blending its output with the target as its file says.
     pub fn blending(&self, renderer: &Renderer) -> Result<Self, RenderError> {
         let passes = self.passes.iter().map(|pass| renderer.effect(&self.shader, pass.program.clone(), true));
@@ -84,7 +99,7 @@ impl Runnable {
                 return Ok((patch, patched?));
             }
             let Ok(patched) = patched else { continue };
-            let probes = probes::all(true, Sampling { mipmaps: false, ..options.sampling });
+            let probes = probes::all(true, options.sampling.without_mipmaps());
             let shots: Vec<Shot> = probes
                 .iter()
                 .map(|probe| Shot { subject: &probe.subject, tuning, time: 1.21, pose: probe.pose })
@@ -96,26 +111,32 @@ impl Runnable {
         }
     }
 
-    /// An endless loop is an error, found on a few pixels before the whole picture is drawn.
-    pub fn picture(&self, renderer: &Renderer, shot: &Shot, way: Way) -> Result<Arc<Texels>, RenderError> {
-        let endless = |pass: &Effect| {
-            let message =
-                t!("a loop did not finish within the budget of %{budget} turns a pixel", budget = LOOP_BUDGET);
-            self.shader.sources.error(pass.program.first_loop.unwrap_or_default(), message).into()
-        };
+    /// Draws a few pixels, since a whole picture of an endless loop would keep the GPU busy for minutes.
+    pub fn refuse_endless_loops(&self, renderer: &Renderer, shot: &Shot, way: Way) -> Result<(), RenderError> {
         let progress = Progress::default();
         for pass in &self.passes {
             let mut pair = Pair::new(renderer, pass, pass, &progress);
             (pair.reference.way, pair.candidate.way) = (way, way);
             if pair.finish(std::slice::from_ref(shot))? != [true] {
-                return Err(endless(pass));
+                return Err(self.endless_loop(&pass.program));
             }
         }
+        Ok(())
+    }
+
+    /// A loop that does not finish is an error.
+    pub fn picture(&self, renderer: &Renderer, shot: &Shot, way: Way) -> Result<Arc<Texels>, RenderError> {
+        self.refuse_endless_loops(renderer, shot, way)?;
         let picture = renderer.picture(&self.shader, &self.passes, shot, way)?;
-        let looping = self.passes.iter().find(|pass| pass.program.first_loop.is_some());
-        match looping.filter(|_| picture.image.as_chunks().0.contains(&crate::shader::lower::SPENT_MARKER)) {
-            Some(pass) => Err(endless(pass)),
+        let looping = self.programs().find(|program| program.first_loop.is_some());
+        match looping.filter(|_| picture.image.as_chunks().0.contains(&SPENT_MARKER)) {
+            Some(program) => Err(self.endless_loop(program)),
             None => Ok(picture),
         }
+    }
+
+    fn endless_loop(&self, program: &Program) -> RenderError {
+        let message = t!("a loop did not finish within the budget of %{budget} turns a pixel", budget = LOOP_BUDGET);
+        self.shader.sources.error(program.first_loop.unwrap_or_default(), message).into()
     }
 }

@@ -127,8 +127,7 @@ fn on_one_page(page_px: UVec2, filling: Art, sprites: &[(&str, Frame, Art)]) -> 
     let page = Arc::new(Page::from_texels(PageKind::Imported { name: "probe page".into() }, Texels::new(page)));
     let specimen = |(image, (name, frame, _)): (RgbaImage, &(&str, Frame, Art))| {
         let packed = Some((page.clone(), *frame));
-        let subject =
-            Subject { name: (*name).into(), alone: Texels::new(image), packed, triangles_px: None, borders_px: None };
+        let subject = Subject { packed, ..Subject::unpacked(&Sprite::new(*name, image)) };
         Specimen { subject, pose: Pose::default() }
     };
     images.into_iter().zip(sprites).map(specimen).collect()

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use glam::Vec2;
 use rust_i18n::t;
 use serde::Serialize;
 
 use crate::gpu::shot::{Pose, Shot, Subject};
-use crate::shader::fix::Patch;
-use crate::shader::{Diagnostic, Location, Role, Tuning};
+use crate::shader::fix::{Pass, Patch};
+use crate::shader::{Diagnostic, Location, Role, Shader, Tuning};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -134,9 +135,13 @@ pub struct Finding {
     pub message: String,
     /// What cures it.
     pub help: Option<String>,
+    /// The command-line option that does what the help says.
+    pub option: Option<&'static str>,
     /// The worst first.
     pub sprites: Vec<String>,
     pub scenario: Option<Scenario>,
+    /// For a fault of a few texels, where on the scenario's sprite to look.
+    pub spot_px: Option<Vec2>,
 }
 
 impl Finding {
@@ -147,13 +152,25 @@ impl Finding {
             location: None,
             message: message.into(),
             help: None,
+            option: None,
             sprites: Vec::new(),
             scenario: None,
+            spot_px: None,
         }
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn with_option(self, option: &'static str) -> Self {
+        Self { option: Some(option), ..self }
+    }
+
+    /// The help for users of the command line.
+    pub fn help_with_option(&self) -> Option<String> {
+        let help = self.help.as_ref()?;
+        Some(self.option.map_or_else(|| help.clone(), |option| format!("{help} (`{option}`)")))
     }
 
     pub fn shown_by(self, scenario: Scenario) -> Self {
@@ -172,7 +189,7 @@ impl Serialize for Finding {
         fields.serialize_field("line", &at.map(|at| at.line))?;
         fields.serialize_field("column", &at.map(|at| at.column))?;
         fields.serialize_field("message", &self.message)?;
-        fields.serialize_field("help", &self.help)?;
+        fields.serialize_field("help", &self.help_with_option())?;
         fields.serialize_field("sprites", &self.sprites)?;
         fields.serialize_field("setting", &self.scenario)?;
         fields.end()
@@ -275,6 +292,11 @@ impl Report {
             message: self.reason.clone().unwrap_or_default(),
             location: self.location.clone(),
         }
+    }
+
+    /// The way that the shader is patched for already, unless a new patch is to replace that one.
+    pub fn kept_pass(report: Option<&Self>, shader: &Shader) -> Option<Pass> {
+        Pass::patched_into(shader).filter(|_| report.is_none_or(|report| report.patch.is_none()))
     }
 
     pub fn failed(error: Diagnostic) -> Self {

@@ -7,7 +7,6 @@ use super::{Checker, Tried};
 use crate::gpu::shot::Pose;
 use crate::gpu::{Effect, RenderError};
 use crate::shader::{Instruments, Program, Shader, Tuning};
-use crate::sprite::Sampling;
 
 /// Pixels of the user's sprites that are compared for one shader, beyond the settings that the probes single out.
 const SPRITE_BUDGET_PX: u64 = 24 << 20;
@@ -66,8 +65,7 @@ impl<'a> Run<'a> {
         tuning: &Tuning,
         effort: Effort,
     ) -> Result<Self, RenderError> {
-        // What mipmaps do to a frame is the atlas's fault, and is reported there.
-        let sampling = Sampling { mipmaps: false, ..checker.options.sampling };
+        let sampling = checker.options.sampling.without_mipmaps();
         let packed = checker.subjects.unwrap_or_default().iter().filter(|subject| subject.packed.is_some());
         let pose = Pose { sampling, ..Pose::default() };
         let sprites: Vec<Specimen> = packed.map(|subject| Specimen { subject: subject.clone(), pose }).collect();

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::probes;
 use crate::shader::types::Scalar;
-use crate::shader::{Diagnostic, Instruments, Param, Program, Role, Shader, Switch, Tuning};
+use crate::shader::{Diagnostic, Instruments, Param, Program, Shader, Switch, Tuning};
 
 /// Times that are no multiple of a likely period.
 const TIMES_S: [f32; 8] = [0.0, 0.37, 0.83, 1.21, 2.93, 4.61, 7.39, 61.7];
@@ -107,7 +107,7 @@ fn combinations<'a>(switches: &[&'a Switch]) -> Vec<(Changes<'a>, bool)> {
 
 /// The user's own values at several times, each parameter changed alone, and then mixes of everything.
 pub fn settings(program: &Program, base: &Tuning, mixes: usize) -> Vec<Setting> {
-    let uses_time = program.inputs.iter().any(|input| input.role == Role::Time);
+    let uses_time = program.uses_time();
     let times = if uses_time { &TIMES_S[..] } else { &TIMES_S[..1] };
     let mut settings: Vec<Setting> = times.iter().map(|&time| Setting { tuning: base.clone(), time }).collect();
     let mut random = fastrand::Rng::with_seed(2);
@@ -140,7 +140,7 @@ pub fn settings(program: &Program, base: &Tuning, mixes: usize) -> Vec<Setting> 
 /// More settings, for a shader that has shown nothing yet: times and values near the numbers in its
 /// code, and each extra texture in flat colours.
 pub fn dogged_settings(program: &Program, base: &Tuning) -> Vec<Setting> {
-    let uses_time = program.inputs.iter().any(|input| input.role == Role::Time);
+    let uses_time = program.uses_time();
     let mut numbers = program.literals.numbers.clone();
     numbers.extend([0.0, 1000.0]);
     numbers.sort_by(f32::total_cmp);

@@ -10,16 +10,9 @@ use super::{FixState, Report, Severity, Tried, Verdict};
 use crate::gpu::shot::Subject;
 use crate::gpu::{RenderError, Renderer};
 use crate::progress::Progress;
-use crate::shader::fix::{Pass, Patch};
+use crate::shader::fix::{Options, Patch};
 use crate::shader::lower::{Input, LOOP_BUDGET};
 use crate::shader::{Diagnostic, Program, Role, Shader, Span, Tuning};
-use crate::sprite::Sampling;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Options {
-    pub sampling: Sampling,
-    pub pass: Pass,
-}
 
 pub struct Checker<'a> {
     pub renderer: &'a Renderer,
@@ -56,7 +49,7 @@ impl Checker<'_> {
     }
 
     fn try_check(&self, shader: &Shader, tuning: &Tuning) -> Result<Report, RenderError> {
-        let tuning = &self.bind_frame(shader, tuning)?;
+        let tuning = &super::bind_frame(self.renderer, shader, tuning, self.options.sampling)?;
         let mut run = Run::new(self, shader, tuning, Effort::Usual)?;
         let mut evidence = run.gather(shader, None)?;
         let may_hide_something = run.programs().any(|program| uv_use(program).is_some() && !is_patched(program));

@@ -144,7 +144,7 @@ pub fn finding_text(finding: &Finding) -> String {
     if let Some(scenario) = finding.scenario.as_ref().filter(|_| finding.cause <= check::Cause::Trim) {
         _ = writeln!(text, "  = shown by \"{}\" at {}", scenario.subject.name, scenario.describe());
     }
-    if let Some(help) = &finding.help {
+    if let Some(help) = finding.help_with_option() {
         _ = writeln!(text, "  = help: {help}");
     }
     text

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{bail, ensure};
+use clap::Parser;
 use glam::UVec2;
 
-use super::mesh::picture::{finite, size};
+use super::options::{finite, size};
 use super::{Outcome, terminal, tuning};
 use crate::disk::{self, FileError};
 use crate::mesh::AtlasUv;
@@ -52,7 +53,7 @@ pub struct Args {
     picture: Picture,
 }
 
-#[derive(clap::Args)]
+#[derive(Parser, PartialEq)]
 #[command(next_help_heading = "Picture")]
 struct Picture {
     /// The image to repeat [default: the sample arrow]
@@ -163,6 +164,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if is_picture {
         codec::write_png(&args.output, &args.picture.draw(fence)?)?;
     } else {
+        if args.picture != Picture::parse_from([""]) {
+            terminal::warning(format_args!(
+                "{output}: an OBJ holds only the wall, so the picture's options do nothing"
+            ));
+        }
         disk::write(&args.output, fence.to_obj().as_bytes())?;
     }
     terminal::output(summary)?;

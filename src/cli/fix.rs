@@ -99,7 +99,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
     };
     // The game code must suit the patch that the shader ends up with.
-    let pass = Pass::patched_into(&shader).filter(|_| report.patch.is_none()).unwrap_or(args.pass);
+    let pass = Report::kept_pass(Some(report), &shader).unwrap_or(args.pass);
     if pass != args.pass {
         let name = format!("{pass:?}").to_lowercase();
         terminal::remark(format_args!(

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
 
-use super::options::{AtlasOptions, SamplingOptions, set};
+use super::options::{AtlasOptions, GridOptions, SamplingOptions, set};
 use super::terminal;
-use crate::atlas::grid::GridOptions;
+
 use crate::project::load::{self, Loaded};
 use crate::project::{Document, Origin, file};
 use crate::uv::UvSpan;

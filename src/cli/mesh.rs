@@ -1,6 +1,6 @@
 //! `uvscope mesh`
 
-pub(super) mod picture;
+mod picture;
 mod report;
 
 use std::path::PathBuf;

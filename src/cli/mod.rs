@@ -65,6 +65,9 @@ enum Command {
 /// Returns the exit status, with all output flushed.
 pub fn main() -> i32 {
     let Cli { paths, command } = Cli::parse();
+    if let Some(Command::Render(_) | Command::Check(_) | Command::Fix(_)) = command {
+        crate::gpu::warm_up();
+    }
     let outcome = match command {
         None => crate::ui::run(paths).map(|()| Outcome::Fine),
         Some(Command::Render(args)) => render::run(args),

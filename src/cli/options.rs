@@ -1,7 +1,10 @@
 //! Options that several subcommands share. Each one overrides a default or a project's value.
 
+use glam::{UVec2, uvec2};
+
 use crate::atlas::dynamic::Cocos;
-use crate::atlas::static_atlas::StaticOptions;
+use crate::atlas::grid::Grid;
+use crate::atlas::static_atlas::{MAX_GUTTER_PX, StaticOptions};
 use crate::atlas::{AtlasKind, AtlasSettings};
 use crate::sprite::{Filter, MAX_SIDE_PX, Sampling, Wrap};
 
@@ -17,6 +20,25 @@ pub fn either(yes: bool, no: bool) -> Option<bool> {
     (yes || no).then_some(yes)
 }
 
+pub fn finite<N: std::str::FromStr + Copy + Into<f64>>(text: &str) -> Result<N, &'static str> {
+    text.parse().ok().filter(|&value: &N| value.into().is_finite()).ok_or("expected a number")
+}
+
+pub fn pair(text: &str) -> Result<UVec2, &'static str> {
+    let numbers = || {
+        let (x, y) = text.split_once(['x', 'X', '×', ','])?;
+        Some(uvec2(x.trim().parse().ok()?, y.trim().parse().ok()?))
+    };
+    numbers().ok_or("expected two whole numbers")
+}
+
+/// Reads `32x48`, or `32` for a square.
+pub fn size(text: &str) -> Result<UVec2, String> {
+    let size = text.trim().parse().map(UVec2::splat).ok().or_else(|| pair(text).ok());
+    let size = size.filter(|size| size.min_element() >= 1 && size.max_element() <= MAX_SIDE_PX);
+    size.ok_or_else(|| format!("expected a size such as 32x48, with sides from 1 to the limit of {MAX_SIDE_PX} px"))
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Packing")]
 pub struct PackingOptions {
@@ -24,10 +46,10 @@ pub struct PackingOptions {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SIDE_PX)))]
     page_size: Option<u32>,
     /// Empty pixels between the frames of a static atlas [default: 2]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=i64::from(MAX_GUTTER_PX)))]
     padding: Option<u32>,
     /// How far the edges of a static atlas's frames are repeated outwards [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=i64::from(MAX_GUTTER_PX)))]
     extrude: Option<u32>,
     /// Let a static atlas turn frames (the default)
     #[arg(long, overrides_with = "no_rotate")]
@@ -107,5 +129,29 @@ impl SamplingOptions {
         set(&mut sampling.filter, self.filter);
         set(&mut sampling.wrap, self.wrap);
         sampling.mipmaps |= self.mipmaps;
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sprite sheets")]
+pub struct GridOptions {
+    /// Cut each loose image into cells of this size, such as 32x48, or 32 for squares
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    grid: Option<UVec2>,
+    /// Pixels between the sheet's edge and the first cell
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "grid")]
+    grid_margin: u32,
+    /// Pixels between two cells
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "grid")]
+    grid_spacing: u32,
+    /// Keep cells that are wholly transparent
+    #[arg(long, requires = "grid")]
+    grid_keep_empty: bool,
+}
+
+impl GridOptions {
+    pub fn grid(&self) -> Option<Grid> {
+        let (margin_px, spacing_px, keep_empty) = (self.grid_margin, self.grid_spacing, self.grid_keep_empty);
+        self.grid.map(|cell_px| Grid { cell_px, margin_px, spacing_px, keep_empty })
     }
 }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::inputs::Inputs;
-use super::options::{PackingOptions, either, set};
+use super::options::{GridOptions, PackingOptions, either, set};
 use super::{Outcome, terminal};
 use crate::atlas::export::{ExportOptions, export};
 use crate::atlas::format::Format;
-use crate::atlas::grid::GridOptions;
+
 use crate::atlas::static_atlas::Effort;
 use crate::project::load;
 

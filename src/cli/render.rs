@@ -2,19 +2,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use glam::{BVec2, UVec2};
 
 use super::inputs::SpriteOptions;
-use super::options::set;
+use super::options::{set, size};
 use super::tuning::{self, TuningOptions};
 use super::{Outcome, terminal};
-use crate::check::Checker;
+use crate::check;
 use crate::check::pictures::{Runnable, View};
 use crate::disk;
 use crate::gpu::shot::{Pose, Shot};
 use crate::gpu::{Gpu, Renderer};
-use crate::project::{ShaderSource, sample};
+use crate::project::{Entry, ShaderSource, sample};
 use crate::shader::{Instruments, fix};
 use crate::sprite::codec;
 
@@ -53,7 +53,7 @@ pub struct Args {
     #[arg(long)]
     flip_y: bool,
     /// Stretch the sprite to this size, in nine slices if it has borders
-    #[arg(long, value_name = "WxH", value_parser = crate::atlas::grid::parse_size)]
+    #[arg(long, value_name = "WxH", value_parser = size)]
     stretch: Option<UVec2>,
     /// Round mediump UVs to 16 bits, as many phones do
     #[arg(long)]
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         args.zoom > 0.0 && args.zoom <= 16384.0 && args.time.is_finite(),
         "--zoom must be above 0 and at most 16384, and --time a number"
     );
-    let gpu = std::thread::spawn(Gpu::new);
+
     let inputs = args.sprites.open(&args.paths, Some(sample::document))?;
     let mut document = inputs.document;
     set(&mut document.pass, args.pass);
@@ -90,10 +90,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     ensure!(!document.entries[index].is_missing, "\"{}\" is missing", document.entries[index].sprite.name);
     let shader = entry.source.load(&[])?;
-    let sprites = document.entries.iter().map(|entry| &entry.sprite);
-    let read = sprites.flat_map(|sprite| {
-        sprite.file.as_deref().into_iter().chain(sprite.imported.as_ref().map(|imported| &*imported.page_file))
-    });
+    let read = document.entries.iter().flat_map(Entry::files);
     let is_input =
         args.output.exists() && read.chain([shader.path()]).any(|file| disk::is_same_file(file, &args.output));
     ensure!(!is_input, "{}: the picture would replace one of its own inputs", args.output.display());
@@ -108,15 +105,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if let Some((_, what)) = &shader.not_run {
         terminal::warning(format_args!("{}: {what}", shader.path().display()));
     }
-    let renderer = Renderer::new(&gpu.join().ok().context("the graphics driver failed to start")??);
+    let renderer = Renderer::new(&Gpu::new()?);
     let instruments = Instruments { mipmaps: document.sampling.mipmaps, half_precision: args.mediump, trace: false };
-    let checker = Checker {
-        renderer: &renderer,
-        subjects: None,
-        options: document.check_options(),
-        progress: &Default::default(),
-    };
-    let tuning = checker.bind_frame(&shader, &tuning)?;
+    let tuning = check::bind_frame(&renderer, &shader, &tuning, document.sampling)?;
     let mut runnable = Runnable::new(&renderer, shader.into(), &tuning, instruments)?;
     for input in runnable.passes.iter().flat_map(|pass| &pass.program.inputs).filter(|input| input.is_unfed()) {
         terminal::remark(format_args!(
@@ -125,8 +116,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         ));
     }
     if args.view == View::Normalized && subject.packed.is_some() {
-        runnable =
-            runnable.patched(&renderer, &tuning, fix::Options { pass: document.pass, sampling: document.sampling })?.1;
+        runnable = runnable.patched(&renderer, &tuning, document.fix_options())?.1;
     }
     let flip = document.flip | BVec2::new(args.flip_x, args.flip_y);
     let pose = Pose { zoom: args.zoom, flip, stretch_px: args.stretch, ..document.pose() };

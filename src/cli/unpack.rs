@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
+use super::options::GridOptions;
 use super::{Outcome, inputs, terminal};
-use crate::atlas::grid::GridOptions;
+
 use crate::atlas::names;
 use crate::atlas::unpack::unpack;
 use crate::project::load;

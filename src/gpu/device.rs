@@ -177,6 +177,12 @@ impl Gpu {
     }
 }
 
+/// Starts to load the driver and the shader compiler, so that the caller can do other things meanwhile.
+pub fn warm_up() {
+    std::thread::spawn(adapter);
+    std::thread::spawn(crate::shader::warm_up);
+}
+
 /// Found once for the process, since that loads every driver. OpenGL is slow to start, and is the last resort.
 fn adapter() -> Option<&'static wgpu::Adapter> {
     static ADAPTER: OnceLock<Option<wgpu::Adapter>> = OnceLock::new();

@@ -7,24 +7,21 @@ use glam::{Mat4, UVec2, Vec2, Vec4, vec2, vec3, vec4};
 use image::{Rgba, RgbaImage};
 
 use super::plumbing::{self, PipelineParts, bind_group};
-use super::shot::{Draw, Nudge, Shot, Subject, Surroundings, Vertex, Way};
+use super::shot::{Draw, Shot, Subject, Vertex, Way};
 use super::{Effect, FORMAT, Gpu, GpuError, Layer, Renderer};
 use crate::mesh::fence::Panel;
 use crate::mesh::overlay::Overlay;
 use crate::mesh::{Bounds, Camera};
 use crate::shader::{Program, Role, Tuning};
 use crate::sprite::{Sprite, Texels};
-use crate::uv::Rect;
+use crate::uv::in_engine;
 
 const SKY: Vec4 = vec4(0.075, 0.085, 0.11, 1.0);
 
 /// What shows where the arrow is transparent. An opaque wall keeps the far side's arrows out of the near side's,
 /// and a light one shows the dark line that `fract` draws.
-static BOARD: LazyLock<Subject> = LazyLock::new(|| {
-    let sprite = Sprite::new("", RgbaImage::from_pixel(1, 1, Rgba([206, 222, 240, 255])));
-    let layout = crate::atlas::Layout { slots: vec![Err(crate::atlas::LeftOut::AtlasOff)], ..Default::default() };
-    Subject::new(&sprite, &layout, 0, Default::default())
-});
+static BOARD: LazyLock<Subject> =
+    LazyLock::new(|| Subject::unpacked(&Sprite::new("", RgbaImage::from_pixel(1, 1, Rgba([206, 222, 240, 255])))));
 
 /// One view of a fence.
 pub struct Sight<'a> {
@@ -63,13 +60,10 @@ impl FenceRenderer {
         let untuned = Tuning::default();
         let board = Shot { subject: &BOARD, tuning: &untuned, ..*shot };
         let coats = [(&self.plain, &board)].into_iter().chain(passes.iter().map(|pass| (pass, shot)));
-        let coats: Vec<_> = coats
-            .map(|(effect, shot)| (effect, shot, shot.draw(&effect.program, way, UVec2::ZERO, Nudge::default())))
-            .collect();
         let layers = sight.panels.iter().flat_map(|panel| {
-            coats.iter().map(move |(effect, shot, flat)| Layer {
+            coats.clone().map(move |(effect, shot)| Layer {
                 effect,
-                draws: vec![on_panel(flat, &effect.program, shot, way, panel, sight.size_px)],
+                draws: vec![on_panel(&effect.program, shot, way, panel, sight.size_px)],
             })
         });
         let wall = Texels::with_alpha(self.renderer.paint(sight.size_px, &layers.collect::<Vec<_>>())?, true);
@@ -112,11 +106,10 @@ impl FenceRenderer {
 }
 
 /// The call that draws a sprite flat, moved onto a panel.
-fn on_panel<'a>(flat: &Draw<'a>, program: &Program, shot: &Shot, way: Way, panel: &Panel, size_px: UVec2) -> Draw<'a> {
-    let ((frame, bound_px), viewport) = (shot.subject.frame(way), Rect::of_size(size_px));
-    let (source_px, values) =
-        (frame.source_px.as_vec2(), flat.vertices.first().map(|vertex| vertex.frame).unwrap_or_default());
-    let engine = |uv: Vec2| if program.v_is_up { vec2(uv.x, 1.0 - uv.y) } else { uv };
+fn on_panel<'a>(program: &Program, shot: &Shot<'a>, way: Way, panel: &Panel, size_px: UVec2) -> Draw<'a> {
+    let (frame, bound_px) = shot.subject.frame(way);
+    let (source_px, values) = (frame.source_px.as_vec2(), shot.frame_values(program, way));
+    let engine = |uv| in_engine(uv, program.v_is_up);
     // A vertex stage with a 3×3 matrix drops w. It gets projected corners, which is nearly right on a narrow panel.
     let is_2d = program.inputs.iter().any(|input| input.role == Role::Projection && input.shape.columns == 3);
     let vertex = |&point: &Vec2| {
@@ -130,9 +123,7 @@ fn on_panel<'a>(flat: &Draw<'a>, program: &Program, shot: &Shot, way: Way, panel
     };
     let plane_from_px = Mat4::from_scale(vec3(source_px.x, source_px.y, 1.0).recip());
     let projection = if is_2d { Mat4::IDENTITY } else { panel.clip_from_plane * plane_from_px };
-    let uniforms =
-        Surroundings { frame, bound_px, values, time: shot.time, viewport, projection }.uniforms(program, shot.tuning);
-    Draw { viewport, scissor: viewport, uniforms, vertices: panel.triangles.iter().map(vertex).collect(), ..*flat }
+    shot.redraw(program, way, panel.triangles.iter().map(vertex).collect(), projection, size_px)
 }
 
 fn pipeline(gpu: &Gpu) -> wgpu::RenderPipeline {

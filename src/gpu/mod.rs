@@ -13,8 +13,9 @@ pub mod sheet;
 pub mod shot;
 mod textures;
 pub mod trace;
+mod uniforms;
 
-pub use device::{Gpu, GpuError};
+pub use device::{Gpu, GpuError, warm_up};
 
 pub use renderer::{Device, Effect, Layer, RenderError, Renderer};
 pub use textures::{FORMAT, Textures};

@@ -12,6 +12,7 @@ use super::{FORMAT, Gpu, GpuError, Textures, compare};
 use crate::shader::dialect::{Blend, Factor};
 use crate::shader::{self, Diagnostic, Instruments, Program, Role, Shader, Tuning};
 use crate::sprite::{Sampling, Texels, patterns};
+use crate::uv::Rect;
 
 /// Compiled stages and pipelines are forgotten past this many, which live editing gets to in the end.
 const MAX_CACHED: usize = 32;
@@ -259,9 +260,9 @@ impl Renderer {
             }
             last = Some((effect, draw));
             pass.set_bind_group(0, &uniforms, &[(index * stride) as u32]);
-            let (min, size) = (draw.viewport.min.as_vec2(), draw.viewport.size.as_vec2());
-            pass.set_viewport(min.x, min.y, size.x, size.y, 0.0, 1.0);
-            pass.set_scissor_rect(draw.scissor.min.x, draw.scissor.min.y, draw.scissor.size.x, draw.scissor.size.y);
+            let Rect { min, size } = draw.viewport;
+            pass.set_viewport(min.x as f32, min.y as f32, size.x as f32, size.y as f32, 0.0, 1.0);
+            pass.set_scissor_rect(min.x, min.y, size.x, size.y);
             let end = first + draw.vertices.len() as u32;
             pass.draw(first..end, 0..1);
             first = end;

@@ -1,15 +1,16 @@
-//! One sprite drawn one way: the quad, the texture and the uniforms that an engine would supply.
+//! One sprite drawn one way: the quad and the texture that an engine would supply.
 
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{BVec2, Mat3, Mat4, UVec2, Vec2, Vec4, Vec4Swizzles, vec2, vec3, vec4};
+use glam::{BVec2, Mat4, UVec2, Vec2, Vec4, vec2};
 
+use super::uniforms::Surroundings;
 use crate::atlas::{Layout, Page, PageKind, cutout};
-use crate::shader::lower::Input;
-use crate::shader::{Program, Role, Tuning, fix};
+
+use crate::shader::{Program, Tuning, fix};
 use crate::sprite::{Sampling, Sprite, Texels};
-use crate::uv::{Frame, NormalizedUv, Rect, UvSpan};
+use crate::uv::{Frame, NormalizedUv, Rect, UvSpan, in_engine};
 
 /// A sprite, and its place in the atlas if it has one.
 #[derive(Clone, Debug)]
@@ -22,17 +23,22 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// In no atlas.
+    pub fn unpacked(sprite: &Sprite) -> Self {
+        let triangles_px = sprite.imported.as_ref().and_then(|imported| imported.triangles_px.clone());
+        Self {
+            name: sprite.name.clone(),
+            alone: sprite.texels.clone(),
+            packed: None,
+            triangles_px,
+            borders_px: sprite.borders_px,
+        }
+    }
+
     /// The sprite at `index` of a layout.
     pub fn new(sprite: &Sprite, layout: &Layout, index: usize, span: UvSpan) -> Self {
         let packed = layout.slots[index].ok().map(|placed| (layout.pages[placed.page].clone(), placed.frame));
-        let triangles_px = sprite.imported.as_ref().and_then(|imported| imported.triangles_px.clone());
-        let mut subject = Self {
-            name: sprite.name.clone(),
-            alone: sprite.texels.clone(),
-            packed,
-            triangles_px,
-            borders_px: sprite.borders_px,
-        };
+        let mut subject = Self { packed, ..Self::unpacked(sprite) };
         if let Some((_, frame)) =
             subject.packed.as_mut().filter(|(_, frame)| span == UvSpan::Trimmed && frame.is_trimmed())
         {
@@ -124,7 +130,7 @@ pub struct Vertex {
 /// One draw call.
 pub struct Draw<'a> {
     pub viewport: Rect,
-    pub scissor: Rect,
+
     pub texels: &'a Arc<Texels>,
     pub sampling: Sampling,
     pub tuning: &'a Tuning,
@@ -158,7 +164,7 @@ impl<'a> Shot<'a> {
         Vec2::select(self.pose.flip, self.canvas_px().as_vec2() - canvas_px, canvas_px)
     }
 
-    fn canvas_from_sprite(&self, sprite_px: Vec2) -> Vec2 {
+    pub fn canvas_from_sprite(&self, sprite_px: Vec2) -> Vec2 {
         let slices = self.slices();
         self.flipped(vec2(along(slices[0], sprite_px.x), along(slices[1], sprite_px.y)))
     }
@@ -201,36 +207,24 @@ impl<'a> Shot<'a> {
     pub fn draw(&self, program: &Program, way: Way, origin_px: UVec2, nudge: Nudge) -> Draw<'a> {
         let (frame, bound_px) = self.subject.frame(way);
         let page = self.subject.packed.as_ref().map(|(page, _)| page).filter(|_| way == Way::Packed);
-        let engine = |uv: Vec2| if program.v_is_up { vec2(uv.x, 1.0 - uv.y) } else { uv };
-        // The editor runs no script, so there a patch's inputs are zero.
-        let values = page
-            .map(|_| fix::frame_values(&frame, bound_px, program.v_is_up, self.pose.sampling.filter))
-            .unwrap_or_default();
-        let canvas = self.canvas_px().as_vec2();
+        let engine = |uv| in_engine(uv, program.v_is_up);
+        let (canvas, viewport) = (self.canvas_px().as_vec2(), Rect { min: origin_px, size: self.size_px() });
+        let stage = self.surroundings(program, way, viewport, Mat4::from_scale((2.0 / canvas).extend(1e-4)));
         let vertex = |sprite_px: Vec2| {
             let at = self.canvas_from_sprite(sprite_px);
             Vertex {
                 position_px: self.position_px(sprite_px),
                 uv: engine(frame.page_from_sprite(sprite_px + nudge.uv_px) / bound_px.as_vec2()),
                 local_uv: (engine(self.flipped(at) / canvas), 0.0, 1.0).into(),
-                frame: values,
+                frame: stage.values,
             }
         };
-        let viewport = Rect { min: origin_px, size: self.size_px() };
         let sampling = page.map_or(self.pose.sampling, |page| page.sampling(self.pose.sampling));
-        let stage = Surroundings {
-            frame,
-            bound_px,
-            values,
-            time: self.time,
-            viewport,
-            projection: Mat4::from_scale((2.0 / canvas).extend(1e-4)),
-        };
         let mut uniforms = stage.uniforms(program, self.tuning);
         (nudge.read_px / bound_px.as_vec2()).extend(sampling.wrap as u8 as f32).write_to_slice(&mut uniforms[4..]);
         Draw {
             viewport,
-            scissor: viewport,
+
             texels: page.map_or(&self.subject.alone, |page| page.texels()),
             sampling,
             tuning: self.tuning,
@@ -239,7 +233,35 @@ impl<'a> Shot<'a> {
         }
     }
 
-    /// The same call, marking the pixels that would say nothing about the shader: those in the frame's
+    /// The call from [`Self::draw`], with other vertices, on a whole picture that has a camera of its own.
+    pub fn redraw(
+        &self,
+        program: &Program,
+        way: Way,
+        vertices: Vec<Vertex>,
+        projection: Mat4,
+        size_px: UVec2,
+    ) -> Draw<'a> {
+        let viewport = Rect::of_size(size_px);
+        let uniforms = self.surroundings(program, way, viewport, projection).uniforms(program, self.tuning);
+        Draw { viewport, uniforms, vertices, ..self.draw(program, way, UVec2::ZERO, Nudge::default()) }
+    }
+
+    fn surroundings(&self, program: &Program, way: Way, viewport: Rect, projection: Mat4) -> Surroundings {
+        let (frame, bound_px) = self.subject.frame(way);
+        Surroundings { frame, bound_px, values: self.frame_values(program, way), time: self.time, viewport, projection }
+    }
+
+    /// What the game's script hands a patch. The editor runs none, so there they are zero.
+    pub fn frame_values(&self, program: &Program, way: Way) -> [Vec4; 3] {
+        let packed = self.subject.packed.as_ref().filter(|_| way == Way::Packed);
+        let values = |(page, frame): &(Arc<Page>, Frame)| {
+            fix::frame_values(frame, page.size_px, program.v_is_up, self.pose.sampling.filter)
+        };
+        packed.map(values).unwrap_or_default()
+    }
+
+    /// The call from [`Self::draw`], marking the pixels that would say nothing about the shader: those in the frame's
     /// outer half texel, and those whose read is undefined even alone.
     pub(super) fn draw_to_compare(&self, program: &Program, way: Way, origin_px: UVec2, nudge: Nudge) -> Draw<'a> {
         let mut draw = self.draw(program, way, origin_px, nudge);
@@ -265,84 +287,4 @@ fn along(stops: [(f32, f32); 4], at: f32) -> f32 {
     let pieces = || stops.windows(2).filter(|piece| piece[1].0 > piece[0].0);
     let piece = pieces().find(|piece| at <= piece[1].0).or(pieces().next_back()).expect("a sprite has a size");
     piece[0].1 + (at - piece[0].0) * ((piece[1].1 - piece[0].1) / (piece[1].0 - piece[0].0))
-}
-
-/// Everything that a role's value is made from.
-pub struct Surroundings {
-    pub frame: Frame,
-    /// The size of the texture that is bound.
-    pub bound_px: UVec2,
-    /// See [`fix::frame_values`].
-    pub values: [Vec4; 3],
-    pub time: f32,
-    pub viewport: Rect,
-    pub projection: Mat4,
-}
-
-impl Surroundings {
-    /// The uniform buffer of one draw.
-    pub fn uniforms(&self, program: &Program, tuning: &Tuning) -> Vec<f32> {
-        let mut floats = vec![0.0; program.slots * 4];
-        Vec4::from((self.viewport.min.as_vec2(), self.viewport.size.as_vec2())).write_to_slice(&mut floats);
-        let mut write =
-            |offsets: &[usize], values: &[f32]| offsets.iter().zip(values).for_each(|(&at, &value)| floats[at] = value);
-        for param in &program.params {
-            write(&param.offsets, &param.value(tuning));
-        }
-        for input in program.inputs.iter().filter(|input| input.role != Role::Value && !input.offsets.is_empty()) {
-            write(&input.offsets, &self.value(input, program.v_is_up));
-            write(&input.offsets, tuning.values.get(&input.name).map_or(&[], Vec::as_slice));
-        }
-        floats
-    }
-
-    fn value(&self, input: &Input, v_is_up: bool) -> Vec<f32> {
-        let page = self.bound_px.as_vec2();
-        let sized = |size: UVec2| Vec4::from((size.as_vec2(), 1.0 / size.as_vec2()));
-        let rect = self.frame.on_page();
-        let (mut min, size) = (rect.min.as_vec2(), rect.size.as_vec2());
-        if v_is_up {
-            min.y = page.y - min.y - size.y;
-        }
-        let in_uv = |a: Vec2, b: Vec2| Vec4::from((a / page, b / page));
-        let t = self.time;
-        let cocos2dx_times = vec4(t / 8.0, t / 4.0, t / 2.0, t);
-        let vector = match input.role {
-            Role::Time => match &*input.name {
-                "cc_time" => vec4(t, 1.0 / 60.0, (t * 60.0).floor(), t),
-                "CC_Time" => vec4(t / 10.0, t, t * 2.0, t * 4.0),
-                "CC_SinTime" => cocos2dx_times.map(f32::sin),
-                "CC_CosTime" => cocos2dx_times.map(f32::cos),
-                _ => Vec4::splat(t),
-            },
-            Role::Frame => in_uv(min, min + size),
-            Role::FrameXywh => in_uv(min, size),
-            Role::FrameClamp => in_uv(min + 0.5, min + size - 0.5),
-            Role::FramePx => (min, min + size).into(),
-            Role::FrameXywhPx => (min, size).into(),
-            Role::Turn => Vec4::splat(self.frame.turn.is_sideways().into()),
-            Role::SpriteSize => sized(self.frame.source_px),
-            Role::SpriteTexel => sized(self.frame.source_px).zwxy(),
-            Role::PageSize => sized(self.bound_px),
-            Role::PageTexel => sized(self.bound_px).zwxy(),
-            Role::ScreenSize => sized(self.viewport.size),
-            Role::FixFrame => self.values[0],
-            Role::FixSize => self.values[1],
-            Role::FixTrim => self.values[2],
-            Role::FrameMatrix => {
-                let [frame, size, _] =
-                    fix::frame_values(&self.frame.without_margins(), self.bound_px, v_is_up, Default::default());
-                let (u, v) = (vec3(frame.z, 0.0, 0.0), vec3(0.0, frame.w, 0.0));
-                let (u, v) = if size.z > 0.5 { (vec3(0.0, u.x, 0.0), vec3(v.y, 0.0, 0.0)) } else { (u, v) };
-                return Mat3::from_cols(u, v, frame.xy().extend(1.0)).to_cols_array().into();
-            }
-            Role::Projection if input.shape.columns == 3 => {
-                let m = self.projection;
-                return Mat3::from_cols(m.x_axis.xyw(), m.y_axis.xyw(), m.w_axis.xyw()).to_cols_array().into();
-            }
-            Role::Projection => return self.projection.to_cols_array().into(),
-            Role::Value | Role::Uv | Role::LocalUv | Role::Position | Role::Sampler | Role::Screen => Vec4::ZERO,
-        };
-        vector.to_array().into()
-    }
 }

@@ -20,7 +20,7 @@ use std::path::Path;
 
 pub use camera::Camera;
 pub use model::{Alpha, Bounds, Format, Image, Map, Material, Model, Part, UvSet};
-pub use scene::{AtlasUv, Look, MeshFilter, Packed, Scene, Skin, Surface, UvHit, UvWindow};
+pub use scene::{AtlasUv, Look, MeshFilter, Packed, Scene, Skin, Surface, UvHit, UvWindow, with_texture};
 
 use crate::disk::{self, FileError};
 use crate::progress::Progress;

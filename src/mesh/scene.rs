@@ -161,7 +161,6 @@ pub struct Scene {
 pub struct UvHit {
     pub triangle: usize,
     pub weights: Vec3,
-    pub position: Vec3,
 }
 
 impl Scene {
@@ -223,26 +222,24 @@ impl Scene {
             let [a, b, c] = uvs.map(|uv| uv.as_dvec2() - image_uv.as_dvec2());
             let areas = glam::dvec3(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
             let weights = (areas / areas.element_sum()).as_vec3();
-            (weights.is_finite() && weights.min_element() >= 0.0).then(|| UvHit {
-                triangle,
-                weights,
-                position: self.model.point_at(triangle, weights),
-            })
+            (weights.is_finite() && weights.min_element() >= 0.0).then_some(UvHit { triangle, weights })
         };
         self.laid_out(material).filter_map(hit).collect()
     }
 
-    /// The corners of the box around the texture and every triangle of the material, or of all.
-    pub fn layout_bounds(&self, material: Option<usize>) -> [Vec2; 2] {
-        let corners = self.laid_out(material).flat_map_iter(|(_, uvs)| uvs).map(|uv| (uv, uv));
-        let (min, max) = corners.reduce(|| (Vec2::ZERO, Vec2::ONE), |a, b| (a.0.min(b.0), a.1.max(b.1)));
-        // One stray UV must not shrink the texture to nothing.
-        [min.max(Vec2::splat(-16.0)), max.min(Vec2::splat(17.0))]
+    /// The corners of the box around every triangle of the material, or of all.
+    pub fn uv_bounds(&self, material: Option<usize>) -> Option<[Vec2; 2]> {
+        // One stray UV must not shrink the rest to nothing.
+        let corners = self
+            .laid_out(material)
+            .flat_map_iter(|(_, uvs)| uvs)
+            .map(|uv| [uv.clamp(Vec2::splat(-16.0), Vec2::splat(17.0)); 2]);
+        corners.reduce_with(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
 
-    /// The window that shows all of [`Self::layout_bounds`].
+    /// The window that shows the texture and all of [`Self::uv_bounds`].
     pub fn fit_layout(&self, material: Option<usize>, size_px: UVec2) -> UvWindow {
-        let [min, max] = self.layout_bounds(material);
+        let [min, max] = with_texture(self.uv_bounds(material));
         let view_uv = size_px.max(UVec2::ONE).as_vec2() / self.layout_surface(material).texture.size_px().as_vec2();
         let size = view_uv * ((max - min) / view_uv).max_element() * 1.1;
         UvWindow { min: (min + max - size) / 2.0, size }
@@ -252,6 +249,12 @@ impl Scene {
         let parts = self.model.parts.par_iter().filter(move |part| part.is_laid_out(material));
         parts.flat_map(|part| part.triangles.clone()).filter_map(|triangle| Some((triangle, self.image_uvs(triangle)?)))
     }
+}
+
+/// A box in the layout, grown to hold the whole texture.
+pub fn with_texture(bounds: Option<[Vec2; 2]>) -> [Vec2; 2] {
+    let [min, max] = bounds.unwrap_or_default();
+    [min.min(Vec2::ZERO), max.max(Vec2::ONE)]
 }
 
 /// The rectangle of the layout that is in view, in UVs from the image's top left.

@@ -14,7 +14,7 @@ use crate::atlas::format::Format;
 use crate::atlas::grid::Grid;
 use crate::shader::Tuning;
 use crate::shader::fix::{Pass, Patch};
-use crate::sprite::Sampling;
+use crate::sprite::{Sampling, Texels};
 use crate::uv::UvSpan;
 
 /// Sprites are given by their indices in draw order, ascending.
@@ -41,8 +41,9 @@ pub enum Action {
     ApplyPatch(Patch),
     SaveProject(PathBuf),
     Export(PathBuf, Format, ExportOptions),
-    /// A picture, a script or a mesh that the window has made.
+    /// A shader, a script or a mesh that the window has made.
     WriteFile(PathBuf, Arc<[u8]>),
+    WritePicture(PathBuf, Arc<Texels>),
     CancelTasks,
     ClearProblems,
 }

@@ -11,9 +11,10 @@ use super::solids::{FenceSetup, MeshSetup};
 use crate::atlas::export::ExportOptions;
 use crate::atlas::static_atlas::StaticOptions;
 use crate::atlas::{AtlasSettings, Layout, names};
+
 use crate::gpu::shot::{Pose, Subject};
 use crate::progress::Progress;
-use crate::shader::fix::Pass;
+use crate::shader::fix::{self, Pass};
 use crate::shader::{Diagnostic, File, Shader, Tuning, bundled};
 use crate::sprite::{Sampling, Sprite};
 use crate::uv::UvSpan;
@@ -56,13 +57,18 @@ pub enum ShaderSource {
 impl ShaderSource {
     /// The shader that only draws the sprite.
     pub fn plain() -> Self {
-        Self::Bundled("plain".into())
+        Self::Bundled(bundled::PLAIN.into())
     }
 
     /// A bundled shader's name, unless a file has that name.
     pub fn from_argument(argument: &Path) -> Self {
         let name = argument.to_str().filter(|name| !argument.is_file() && bundled::file(name).is_some());
         name.map_or_else(|| Self::File(argument.into()), |name| Self::Bundled(name.into()))
+    }
+
+    /// Whether it is one of those that are always on offer.
+    pub fn is_effect(&self) -> bool {
+        matches!(self, Self::Bundled(name) if bundled::EFFECTS.contains(&&**name))
     }
 
     pub fn title(&self) -> String {
@@ -154,6 +160,13 @@ impl Document {
         });
     }
 
+    /// The bundled effects, and then the other shaders that are open.
+    pub fn shader_choices(&self) -> Vec<ShaderSource> {
+        let mut sources: Vec<_> = bundled::EFFECTS.iter().map(|&name| ShaderSource::Bundled(name.into())).collect();
+        sources.extend(self.shaders.iter().map(|entry| entry.source.clone()).filter(|source| !source.is_effect()));
+        sources
+    }
+
     /// The user's own shaders, and the active one even if it is bundled.
     pub fn shaders_to_check(&self) -> Vec<ShaderEntry> {
         let is_wanted = |(at, entry): &(usize, &ShaderEntry)| {
@@ -185,6 +198,10 @@ impl Document {
                 Arc::make_mut(&mut entries[at].sprite).name = name;
             }
         }
+    }
+
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.sprite.name == name)
     }
 
     /// By its name, or by a name without its folder, extension or case where only one sprite fits.
@@ -234,6 +251,10 @@ impl Document {
 
     pub fn pose(&self) -> Pose {
         Pose { flip: self.flip, sampling: self.sampling, ..Pose::default() }
+    }
+
+    pub fn fix_options(&self) -> fix::Options {
+        fix::Options { sampling: self.sampling, pass: self.pass }
     }
 
     /// What an exported atlas holds.

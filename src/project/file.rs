@@ -10,6 +10,7 @@ use super::origin::{self, Origin};
 use super::solids::{FenceSetup, MeshSetup};
 use super::{Document, Entry, ShaderEntry, ShaderSource};
 use crate::atlas::AtlasSettings;
+use crate::atlas::static_atlas::MAX_GUTTER_PX;
 use crate::disk::{self, FileError};
 use crate::progress::Progress;
 use crate::shader::fix::Pass;
@@ -90,10 +91,7 @@ impl Stored {
 
 /// The folder that a project's paths start from.
 fn folder_of(project: &Path) -> PathBuf {
-    tidied(&std::path::absolute(project).unwrap_or_else(|_| project.into()))
-        .parent()
-        .map(Path::to_path_buf)
-        .unwrap_or_default()
+    tidied(&disk::absolute(project)).parent().map(Path::to_path_buf).unwrap_or_default()
 }
 
 /// Without `..`, so that one file has one path. Links are left alone: the file may be missing.
@@ -135,7 +133,7 @@ pub fn save(document: &Document, path: &Path) -> Result<(), FileError> {
     };
     let folder = folder_of(path);
     for file in stored.paths() {
-        let absolute = tidied(&std::path::absolute(&*file).unwrap_or_else(|_| file.clone()));
+        let absolute = tidied(&disk::absolute(file));
         let relative = pathdiff::diff_paths(&absolute, &folder).unwrap_or(absolute);
         let text = relative
             .to_str()
@@ -238,9 +236,11 @@ fn parse(bytes: &[u8]) -> Result<Stored, String> {
     if stored.sprites.len() > MAX_SPRITES {
         Err(format!("it is past the limit of {MAX_SPRITES} sprites"))
     } else if !sides.into_iter().all(|side| (1..=MAX_SIDE_PX).contains(&side))
-        || packing.padding_px.max(packing.extrude_px) > 1024
+        || packing.padding_px.max(packing.extrude_px) > MAX_GUTTER_PX
     {
-        Err(format!("a page or cell size is not from 1 to {MAX_SIDE_PX} px, or padding or extrusion is over 1024 px"))
+        Err(format!(
+            "a page or cell size is not from 1 to {MAX_SIDE_PX} px, or padding or extrusion is over {MAX_GUTTER_PX} px"
+        ))
     } else {
         Ok(stored)
     }

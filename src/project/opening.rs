@@ -27,8 +27,7 @@ pub struct Opened {
 
 pub fn read(paths: &[PathBuf], progress: &Progress) -> Opened {
     let mut opened = Opened::default();
-    let paths: Vec<PathBuf> =
-        paths.iter().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())).collect();
+    let paths: Vec<PathBuf> = paths.iter().map(|path| disk::absolute(path)).collect();
     let is_mesh = |path: &Path| mesh::EXTENSIONS.contains(&&*disk::extension(path)) && !path.is_dir();
     opened.mesh = paths.iter().find(|path| is_mesh(path)).cloned();
     let mut images = Vec::new();
@@ -83,6 +82,12 @@ impl Opened {
             } else {
                 if document.has_only_samples() {
                     document.entries = Arc::default();
+                    // An atlas is opened to look at it, and the sample's ripple would hide its own faults.
+                    if document.shaders == Document::default().shaders
+                        && self.sprites.iter().all(|(_, sprite)| sprite.imported.is_some())
+                    {
+                        document.shaders = vec![ShaderSource::plain().into()];
+                    }
                 }
                 document.add(self.sprites);
             }

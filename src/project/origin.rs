@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{load, sample};
 use crate::atlas::grid::Grid;
-use crate::disk::FileError;
+use crate::disk::{self, FileError};
 use crate::progress::Progress;
 use crate::sprite::{Sprite, codec};
 
@@ -40,7 +40,7 @@ impl Origin {
     pub fn of(sprite: &Sprite, grid: Option<Grid>) -> Self {
         match &sprite.file {
             Some(file) => Self::File {
-                file: std::path::absolute(file).unwrap_or_else(|_| file.clone()),
+                file: disk::absolute(file),
                 frame: sprite.imported.as_ref().map(|imported| imported.key.clone()),
                 grid: grid.filter(|_| codec::is_image(file)),
             },

@@ -25,12 +25,6 @@ pub struct Review {
     pub atlas: Vec<Finding>,
 }
 
-impl Document {
-    pub fn check_options(&self) -> check::Options {
-        check::Options { sampling: self.sampling, pass: self.pass }
-    }
-}
-
 /// One shader that fails does not stop the others.
 pub fn review(
     document: &Document,
@@ -48,7 +42,7 @@ pub fn review(
         let checker = Checker {
             renderer: &renderer,
             subjects: uses_sprites.then_some(&subjects),
-            options: document.check_options(),
+            options: document.fix_options(),
             progress,
         };
         let reviewed = review_one(&checker, candidate, illustrates.then_some(document), &subjects);

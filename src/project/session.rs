@@ -1,5 +1,7 @@
 //! One open project: its document, the one place where actions are applied, and the files behind it.
 
+mod editing;
+
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
@@ -13,12 +15,11 @@ use super::opening::{self, Opened};
 use super::watch::Watcher;
 use super::{Action, Document, Edit, Origin, ShaderSource, file, origin, sample};
 use crate::atlas::export;
+use crate::atlas::grid::Grid;
 use crate::disk::{self, FileError};
 use crate::progress::Progress;
-use crate::shader::fix::Patch;
 use crate::shader::param::Image;
-use crate::shader::{File, bundled};
-use crate::sprite::Sprite;
+use crate::sprite::{Sprite, codec};
 
 /// A line in the problems list.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,33 +96,8 @@ impl Session {
                 let opened = Opened { sprites: vec![(Origin::of(&sprite, None), sprite)], ..Opened::default() };
                 move |session: &mut Self| session.add(opened)
             }),
-            Action::Cut(index, grid) => {
-                let Some(sheet) = self.document.entries.get(index).map(|entry| entry.sprite.clone()) else { return };
-                self.start(t!("Cutting"), move |_| {
-                    let cells = grid.cut(&sheet);
-                    move |session: &mut Self| {
-                        session.report(cells.problems, false);
-                        let at = session.document.entries.iter().position(|entry| entry.sprite.name == sheet.name);
-                        session.change(None, |document| {
-                            Edit::Remove(at.filter(|_| !cells.sprites.is_empty()).into_iter().collect())
-                                .apply(document);
-                            document.add(cells.sprites.into_iter().map(|cell| (Origin::of(&cell, Some(grid)), cell)));
-                        });
-                    }
-                });
-            }
-            Action::SetTexture(name, path) => self.start(t!("Loading"), move |_| {
-                let image = Image::read(&path);
-                move |session: &mut Self| {
-                    let Some(image) = session.checked(image) else { return };
-                    session.change(None, |document| {
-                        let shader = document.shaders.iter_mut().find(|entry| entry.source == source);
-                        shader
-                            .into_iter()
-                            .for_each(|entry| _ = entry.tuning.textures.insert(name.clone(), image.clone()));
-                    });
-                }
-            }),
+            Action::Cut(index, grid) => self.cut(index, grid),
+            Action::SetTexture(name, path) => self.set_texture(source, name, path),
             Action::Edit(edit) => self.change(Some(std::mem::discriminant(&edit)), |document| edit.apply(document)),
             Action::Undo => self.go(true),
             Action::Redo => self.go(false),
@@ -151,9 +127,9 @@ impl Session {
                     }
                 });
             }
-            Action::WriteFile(path, bytes) => {
-                let written = self.checked(disk::write(&path, &bytes));
-                self.events.extend(written.map(|()| saved(&path)));
+            Action::WriteFile(path, bytes) => self.write(path, move |path| disk::write(path, &bytes)),
+            Action::WritePicture(path, texels) => {
+                self.write(path, move |path| codec::write_png(path, &texels.straight()))
             }
             Action::CancelTasks => self.tasks.clear(),
             Action::ClearProblems => self.problems.clear(),
@@ -235,6 +211,16 @@ impl Session {
         self.tasks.push_back(Task::spawn(&self.wake, label, |progress| Box::new(work(progress)) as Outcome));
     }
 
+    fn write(&mut self, path: PathBuf, write: impl FnOnce(&Path) -> Result<(), FileError> + Send + 'static) {
+        self.start(t!("Saving"), move |_| {
+            let written = write(&path);
+            move |session: &mut Self| {
+                let written = session.checked(written);
+                session.events.extend(written.map(|()| saved(&path)));
+            }
+        });
+    }
+
     fn replace(&mut self, document: Document, path: Option<PathBuf>) {
         (self.document, self.path, self.history) = (document, path, History::default());
         self.drafts.clear();
@@ -264,6 +250,35 @@ impl Session {
         self.events.extend(first.map(|entry| Event::SpritesOpened { first: entry.sprite.name.clone() }));
         self.events.extend(kinds.into_iter().filter(|(happened, _)| *happened).map(|(_, event)| event));
         self.report(problems, false);
+    }
+
+    fn cut(&mut self, index: usize, grid: Grid) {
+        let Some(sheet) = self.document.entries.get(index).map(|entry| entry.sprite.clone()) else { return };
+        self.start(t!("Cutting"), move |_| {
+            let cells = grid.cut(&sheet);
+            move |session: &mut Self| {
+                session.report(cells.problems, false);
+                let at = session.document.index_of(&sheet.name).filter(|_| !cells.sprites.is_empty());
+                session.change(None, |document| {
+                    Edit::Remove(Vec::from_iter(at)).apply(document);
+                    document.add(cells.sprites.into_iter().map(|cell| (Origin::of(&cell, Some(grid)), cell)));
+                });
+            }
+        });
+    }
+
+    fn set_texture(&mut self, source: ShaderSource, name: String, path: PathBuf) {
+        self.start(t!("Loading"), move |_| {
+            let image = Image::read(&path);
+            move |session: &mut Self| {
+                let Some(image) = session.checked(image) else { return };
+                session.change(None, |document| {
+                    if let Some(shader) = document.shaders.iter_mut().find(|entry| entry.source == source) {
+                        shader.tuning.textures.insert(name, image);
+                    }
+                });
+            }
+        });
     }
 
     fn go(&mut self, back: bool) {
@@ -309,76 +324,10 @@ impl Session {
             }
         });
     }
-
-    /// The shader's own file as the editor shows it: the draft, or else what is stored.
-    pub fn editor_text(&self, source: &ShaderSource) -> Result<Draft, FileError> {
-        let stored = || match source {
-            ShaderSource::Bundled(name) => {
-                bundled::file(name).ok_or_else(|| FileError::new(name, "there is no such bundled shader"))
-            }
-            ShaderSource::File(path) => {
-                Ok(File { path: path.clone(), bytes: disk::read(path, disk::MIB)?.into(), is_engine: false })
-            }
-        };
-        self.drafts.get(source).cloned().map_or_else(|| stored().map(Draft::new), Ok)
-    }
-
-    fn set_draft(&mut self, source: ShaderSource, text: String) {
-        let Some(mut draft) = self.checked(self.editor_text(&source)).filter(Draft::is_editable) else { return };
-        draft.text = text;
-        if draft.file().bytes == draft.base.bytes {
-            self.drafts.remove(&source)
-        } else {
-            self.drafts.insert(source, draft)
-        };
-    }
-
-    fn save_draft(&mut self, source: ShaderSource, copy: Option<PathBuf>) {
-        let Some(draft) = self.checked(self.editor_text(&source)) else { return };
-        let bytes = if draft.is_editable() { draft.file().bytes } else { draft.base.bytes.clone() };
-        let written = match &copy {
-            Some(path) => disk::write(path, &bytes),
-            None if matches!(source, ShaderSource::File(_)) && self.drafts.contains_key(&source) => draft.save(),
-            None => return,
-        };
-        if self.checked(written).is_some() {
-            self.drafts.remove(&source);
-            self.disk_revision += 1;
-            self.events.push(saved(copy.as_ref().unwrap_or(&draft.base.path)));
-            let Some(path) = copy else { return };
-            self.change(None, |document| {
-                let tuning = document.shader().tuning.clone();
-                document.open_shader(ShaderSource::File(path));
-                Edit::SetTuning(tuning).apply(document);
-            });
-        }
-    }
-
-    /// Into the file, or into the editor if that holds the text that the patch was made for.
-    fn patch(&mut self, source: &ShaderSource, patch: &Patch) -> bool {
-        let (before, after) = &patch.files[0];
-        if matches!(source, ShaderSource::File(_)) && !self.drafts.contains_key(source) {
-            self.disk_revision += 1;
-            let written = self.checked(patch.write());
-            self.events.extend(written.map(|()| saved(&before.path)));
-            return written.is_some();
-        }
-        let fits = self.editor_text(source).is_ok_and(|draft| draft.file().bytes == before.bytes)
-            && patch.changed().all(|(file, _)| file.path == before.path);
-        if fits {
-            self.set_draft(source.clone(), Draft::new(after.clone()).text);
-        } else {
-            self.report(
-                [FileError::new(&before.path, t!("it has edits that the patch does not fit; save it and try again"))],
-                false,
-            );
-        }
-        fits
-    }
 }
 
 fn is_among(file: &Path, changed: &HashSet<PathBuf>) -> bool {
-    !changed.is_empty() && std::path::absolute(file).is_ok_and(|file| changed.contains(&file))
+    !changed.is_empty() && changed.contains(&disk::absolute(file))
 }
 
 fn saved(path: &Path) -> Event {

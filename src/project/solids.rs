@@ -46,7 +46,7 @@ impl FenceSetup {
 
     /// The arrow's index, if it is one of the document's sprites.
     pub fn arrow_in(&self, document: &Document) -> Option<usize> {
-        self.arrow.as_deref().and_then(|name| index_of(document, name)).or_else(|| index_of(document, ARROW_SPRITE))
+        self.arrow.as_deref().and_then(|name| document.index_of(name)).or_else(|| document.index_of(ARROW_SPRITE))
     }
 }
 
@@ -69,10 +69,6 @@ pub struct MeshSetup {
 
 impl MeshSetup {
     pub fn sprite_in(&self, document: &Document) -> Option<usize> {
-        index_of(document, self.sprite.as_deref()?)
+        document.index_of(self.sprite.as_deref()?)
     }
-}
-
-fn index_of(document: &Document, name: &str) -> Option<usize> {
-    document.entries.iter().position(|entry| entry.sprite.name == name)
 }

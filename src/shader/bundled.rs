@@ -5,7 +5,9 @@ use include_dir::{Dir, include_dir};
 use super::File;
 
 /// The effects in `shaders/effects/`, in the order that menus list them.
-pub const EFFECTS: &[&str] = &["ripple", "rounded", "arrow", "outline", "blur", "dissolve", "plain"];
+pub const EFFECTS: &[&str] = &["ripple", "rounded", "arrow", "outline", "blur", "dissolve", PLAIN];
+/// The one that only draws the sprite.
+pub const PLAIN: &str = "plain";
 
 static EFFECT_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders/effects");
 static EXAMPLE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/examples");
@@ -18,5 +20,5 @@ pub fn examples() -> impl Iterator<Item = &'static str> {
 /// An effect by its name, or an example by its file name.
 pub fn file(name: &str) -> Option<File> {
     let file = EFFECT_FILES.get_file(format!("{name}.frag")).or_else(|| EXAMPLE_FILES.get_file(name))?;
-    Some(File { path: file.path().into(), bytes: file.contents().into(), is_engine: false })
+    Some(File::new(file.path(), file.contents()))
 }

@@ -6,7 +6,7 @@ use glslang::error::GlslangError;
 use glslang::{Compiler, CompilerOptions, ShaderInput, ShaderSource, ShaderStage};
 use rust_i18n::t;
 
-use super::lower::Text;
+use super::lower::{Text, VERSION};
 use super::source::{Diagnostic, Sources, Span};
 
 /// glslang and naga recurse over expressions, whose length lowering has bounded.
@@ -32,6 +32,11 @@ pub fn compile(text: &Text, stage: naga::ShaderStage, sources: &Sources) -> Resu
         let finished = thread.map_err(|error| nowhere(error.to_string()))?.join();
         finished.unwrap_or_else(|_| Err(nowhere(t!("the shader compiler failed on it").into())))
     })
+}
+
+/// glslang sets up its built-ins when it first compiles, which takes as long as twenty shaders.
+pub fn warm_up() {
+    _ = to_spirv(&format!("{VERSION}\nvoid main() {{}}"), naga::ShaderStage::Fragment);
 }
 
 fn to_spirv(glsl: &str, stage: naga::ShaderStage) -> Result<Vec<u32>, GlslangError> {

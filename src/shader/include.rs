@@ -80,7 +80,7 @@ impl<'a> Loader<'a> {
                 t!("it is saved as UTF-16, which engines do not compile; save it as UTF-8"),
             ));
         }
-        Ok(self.add(key, File { path: path.into(), bytes, is_engine: false }))
+        Ok(self.add(key, File::new(path, bytes)))
     }
 
     /// The first of these paths that exists.
@@ -134,7 +134,7 @@ impl<'a> Loader<'a> {
 
 /// The folders that hold a file, nearest first.
 pub fn folders_above(file: &Path) -> Vec<PathBuf> {
-    let absolute = std::path::absolute(file).unwrap_or_else(|_| file.into());
+    let absolute = disk::absolute(file);
     let nearest = file.parent().map(Path::to_path_buf);
     nearest.into_iter().chain(absolute.ancestors().skip(2).map(Path::to_path_buf)).collect()
 }

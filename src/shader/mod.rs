@@ -24,7 +24,7 @@ pub mod types;
 
 use std::path::Path;
 
-pub use compile::compile;
+pub use compile::{compile, warm_up};
 pub use dialect::Dialect;
 pub use lower::{Instruments, Program};
 pub use param::{Param, Switch, Tuning};
@@ -122,6 +122,11 @@ impl Shader {
     /// Whether the code has this name anywhere, in any branch.
     pub fn mentions(&self, name: &str) -> bool {
         self.all_code().iter().any(|unit| syntax::mentions(unit, name))
+    }
+
+    /// Whether each frame costs a draw call. Godot's regions and instance uniforms travel with each item of a batch.
+    pub fn ends_batches<'a>(&self, mut programs: impl Iterator<Item = &'a Program>) -> bool {
+        programs.any(Program::takes_frame_as_uniform) && !self.mentions("REGION_RECT") && !self.mentions("instance")
     }
 
     /// What the user bound a name to. Failing that, whether it is the UV or the sprite's texture, or the guess.

@@ -27,9 +27,9 @@ impl Tuning {
         self.textures.extend(other.textures);
     }
 
-    /// Whether both need the same compiled code.
-    pub fn compiles_like(&self, other: &Self) -> bool {
-        (self.technique, &self.switches, &self.bindings) == (other.technique, &other.switches, &other.bindings)
+    /// All that the compiled code depends on.
+    pub fn without_values(&self) -> Self {
+        Self { values: BTreeMap::new(), textures: BTreeMap::new(), ..self.clone() }
     }
 }
 

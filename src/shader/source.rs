@@ -18,7 +18,7 @@ pub struct Span {
     pub end: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
     pub path: PathBuf,
     pub bytes: Arc<[u8]>,
@@ -27,6 +27,11 @@ pub struct File {
 }
 
 impl File {
+    /// One of the user's own.
+    pub fn new(path: impl Into<PathBuf>, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self { path: path.into(), bytes: bytes.into(), is_engine: false }
+    }
+
     /// The offset at which the line holding this offset starts.
     pub fn line_start(&self, offset: usize) -> usize {
         let first = if self.bytes.starts_with(BOM) { BOM.len().min(offset) } else { 0 };

@@ -38,3 +38,10 @@ pub struct Sampling {
     pub wrap: Wrap,
     pub mipmaps: bool,
 }
+
+impl Sampling {
+    /// As a check samples. What mipmaps do to a frame is the atlas's fault, and is reported apart.
+    pub fn without_mipmaps(self) -> Self {
+        Self { mipmaps: false, ..self }
+    }
+}

@@ -2,29 +2,30 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use egui::{Ui, ViewportCommand};
 use rust_i18n::t;
-use serde::{Deserialize, Serialize};
 
 use super::command::Command;
 use super::dialogs::{self, Dialog, Unsaved};
 use super::fence::FenceWorkspace;
-use super::files::{self, Files, Purpose};
+use super::files::{Files, Purpose};
 use super::mesh::MeshWorkspace;
+use super::preferences::{LastState, Preferences, Workspace};
 use super::sprites::SpritesWorkspace;
 use super::status::StatusBar;
 use super::view::ViewSettings;
-use super::widgets::{self, Choice};
-use super::{bridge, menu, theme};
+use super::widgets::Choice;
+use super::{bridge, drops, menu, theme};
+use crate::disk;
 use crate::project::job::Wake;
 use crate::project::live::{Compiler, Packer};
 use crate::project::{Action, Document, Edit, Event, Session, ShaderSource, file};
 use crate::shader::Shader;
 
-const MAX_RECENT: usize = 10;
-/// In the state folder: the document as it was when the window was last closed.
-const LAST_STATE: &str = "last.uvscope";
+/// How long the first frame waits for the layout and the shader, so that it can ask for the pictures at once.
+const HEAD_START: Duration = Duration::from_millis(100);
 
 /// How the application is started.
 #[derive(Default)]
@@ -35,46 +36,6 @@ pub struct Start {
     pub uses_system_dialogs: bool,
     /// The system's, such as `zh-CN`.
     pub locale: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Workspace {
-    #[default]
-    Sprites,
-    Fence,
-    Mesh,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Language {
-    #[default]
-    System,
-    English,
-    Chinese,
-}
-
-impl Choice for Language {
-    const ALL: &[Self] = &[Self::System, Self::English, Self::Chinese];
-
-    fn title(self) -> String {
-        match self {
-            Self::System => t!("System language").into(),
-            Self::English => "English".into(),
-            Self::Chinese => "简体中文".into(),
-        }
-    }
-}
-
-/// What is remembered between runs, besides the document.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Preferences {
-    pub workspace: Workspace,
-    pub language: Language,
-    pub view: ViewSettings,
-    pub recent: Vec<PathBuf>,
-    /// The project that was open, which is then opened again instead of the last state.
-    project: Option<PathBuf>,
 }
 
 /// What the panels ask for during a frame.
@@ -121,8 +82,8 @@ pub struct App {
     status: StatusBar,
     leaving: Option<Leaving>,
     may_quit: bool,
-    state_folder: Option<PathBuf>,
-    is_system_chinese: bool,
+    last_state: Option<LastState>,
+    system_locale: String,
     adapter: String,
     title: String,
     /// The window's time at the last frame, if the clock was running then.
@@ -152,21 +113,25 @@ impl App {
             status: StatusBar::default(),
             leaving: None,
             may_quit: false,
-            state_folder: start.state_folder,
-            is_system_chinese: start.locale.is_some_and(|locale| locale.starts_with("zh")),
+            last_state: start.state_folder.map(LastState::in_folder),
+            system_locale: start.locale.unwrap_or_default(),
             adapter: state.adapter.get_info().name,
             title: String::new(),
             ticked_s: None,
         };
-        app.use_language();
+        app.preferences.language.speak(&app.system_locale);
         let project = app.preferences.project.clone().filter(|path| path.is_file());
-        let last = app.state_folder.as_ref().map(|folder| folder.join(LAST_STATE)).filter(|path| path.is_file());
+        let last = app.last_state.as_ref().map(|last| last.path.clone()).filter(|path| path.is_file());
         if !start.paths.is_empty() {
             app.preferences.workspace = Workspace::Sprites;
             app.act(Action::Open(start.paths));
             app.session.start_from_here();
         } else if let Some(path) = project.clone().or(last) {
             app.session.open_project(path, project);
+        }
+        let begun = Instant::now();
+        while (!app.advance() || app.compiler.is_busy()) && begun.elapsed() < HEAD_START {
+            std::thread::sleep(Duration::from_millis(1));
         }
         app
     }
@@ -181,12 +146,13 @@ impl App {
         workspace || self.session.task().is_some() || self.packer.progress().is_some() || self.compiler.is_busy()
     }
 
-    /// Collects finished tasks and keeps the layout going. Returns whether it shows the document's sprites yet.
+    /// Collects finished tasks, and keeps the layout and the shader going. Returns whether it shows the document's sprites yet.
     pub fn advance(&mut self) -> bool {
         self.session.poll([self.compiler.files(), self.mesh.files()].concat());
         self.take_events();
         let document = &self.session.document;
         self.packer.update(document);
+        self.compiler.update(&self.session, self.sprites.emulates_mediump());
         let is_current =
             |of: &Document| Arc::ptr_eq(&of.entries, &document.entries) && of.atlas.kind == document.atlas.kind;
         self.session.task().is_none() && self.packer.packed().is_some_and(|packed| is_current(&packed.document))
@@ -201,7 +167,7 @@ impl App {
     pub fn act(&mut self, action: Action) {
         match action {
             Action::Open(ref paths) if let Some(project) = paths.iter().find(|path| file::is_project(path)) => {
-                self.act(Action::OpenProject(std::path::absolute(project).unwrap_or_else(|_| project.clone())));
+                self.act(Action::OpenProject(disk::absolute(project)));
                 let others: Vec<PathBuf> = paths.iter().filter(|path| !file::is_project(path)).cloned().collect();
                 if !others.is_empty() && self.leaving.is_none() {
                     self.act(Action::Open(others));
@@ -212,30 +178,10 @@ impl App {
             }
             action => {
                 if let Action::Open(paths) = &action {
-                    paths
-                        .iter()
-                        .take(3)
-                        .filter_map(|path| std::path::absolute(path).ok())
-                        .for_each(|path| self.remember(path));
+                    paths.iter().take(3).for_each(|path| self.preferences.remember(disk::absolute(path)));
                 }
                 self.session.apply(action);
             }
-        }
-    }
-
-    fn remember(&mut self, path: PathBuf) {
-        let recent = &mut self.preferences.recent;
-        recent.retain(|other| *other != path);
-        recent.insert(0, path);
-        recent.truncate(MAX_RECENT);
-    }
-
-    fn use_language(&self) {
-        let is_chinese = self.preferences.language == Language::Chinese
-            || self.preferences.language == Language::System && self.is_system_chinese;
-        let locale = if is_chinese { "zh-CN" } else { "en" };
-        if &*rust_i18n::locale() != locale {
-            rust_i18n::set_locale(locale);
         }
     }
 
@@ -289,35 +235,14 @@ impl App {
 
     /// Drops, pastes and shortcuts.
     fn take_input(&mut self, ui: &Ui, out: &mut Outbox) {
-        let dropped: Vec<PathBuf> =
-            ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
-        out.actions.extend((!dropped.is_empty()).then_some(Action::Open(dropped)));
+        out.actions.extend(drops::dropped(ui));
         if self.dialog.is_some() || self.leaving.is_some() || self.files.is_asking() {
             return;
         }
         out.commands.extend(Command::pressed(ui));
-        let is_typing = ui.text_edit_focused();
-        ui.input(|input| {
-            for event in input.events.iter().filter(|_| !is_typing) {
-                match event {
-                    egui::Event::Paste(text) => {
-                        let paths: Vec<PathBuf> =
-                            files::paths_in(text).into_iter().filter(|path| path.exists()).collect();
-                        self.status.message =
-                            paths.is_empty().then(|| t!("The clipboard holds no image, and no path of a file").into());
-                        out.actions.extend((!paths.is_empty()).then_some(Action::Open(paths)));
-                    }
-                    egui::Event::PasteImage(pasted) => {
-                        let bytes = pasted.pixels().iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
-                        out.actions.extend(
-                            image::RgbaImage::from_raw(pasted.width() as u32, pasted.height() as u32, bytes)
-                                .map(Action::Paste),
-                        );
-                    }
-                    _ => {}
-                }
-            }
-        });
+        for pasted in drops::pasted(ui) {
+            self.status.message = pasted.map(|action| out.actions.push(action)).err();
+        }
     }
 
     fn take_events(&mut self) {
@@ -330,7 +255,7 @@ impl App {
                 Event::ShaderOpened => {}
                 Event::MeshOpened => self.preferences.workspace = Workspace::Mesh,
                 Event::FenceOpened => self.preferences.workspace = Workspace::Fence,
-                Event::ProjectUsed(path) => self.remember(path),
+                Event::ProjectUsed(path) => self.preferences.remember(path),
                 Event::Said(message) => self.status.message = Some(message),
             }
         }
@@ -393,11 +318,10 @@ impl App {
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let mut out = Outbox::default();
-        self.use_language();
+        self.preferences.language.speak(&self.system_locale);
         self.tick(ui);
         self.take_input(ui, &mut out);
         self.advance();
-        self.compiler.update(&self.session, self.session.document.shader(), self.sprites.emulates_mediump());
 
         let (packed, draw_calls) = (self.packer.packed(), self.sprites.draw_calls(&self.packer, &self.compiler));
         egui::Panel::top("menu").show(ui, |ui| {
@@ -416,7 +340,7 @@ impl eframe::App for App {
             Workspace::Fence => self.fence.show(ui, shared),
             Workspace::Mesh => self.mesh.show(ui, shared),
         }
-        show_drop_target(ui);
+        drops::show_target(ui);
         self.dialog.take_if(|dialog| !dialog.show(ui, &mut out));
         out.actions.extend(self.files.show(ui));
         self.ask_before_leaving(ui, &mut out);
@@ -442,26 +366,18 @@ impl eframe::App for App {
         self.preferences.project = self.session.path.clone();
         eframe::set_value(storage, eframe::APP_KEY, &self.preferences);
         // While the last state is still being read, the document is not yet the user's.
-        if let Some(folder) = self.state_folder.as_ref().filter(|_| self.session.task().is_none()) {
-            let written = file::save(&self.session.document, &folder.join(LAST_STATE));
+        if let Some(last) = self.last_state.as_mut().filter(|_| self.session.task().is_none()) {
+            let written = last.keep(&self.session.document);
             self.session.report(written.err(), true);
         }
     }
-}
 
-fn show_drop_target(ui: &Ui) {
-    if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-        let (painter, rect) = (
-            ui.layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("drop"))),
-            ui.content_rect(),
-        );
-        painter.rect(
-            rect.shrink(6.0),
-            8.0,
-            egui::Color32::from_black_alpha(120),
-            (3.0, theme::palette(ui).accent),
-            egui::StrokeKind::Inside,
-        );
-        widgets::tag(&painter, rect.center(), egui::Align2::CENTER_CENTER, t!("Drop to open"), theme::CURSOR);
+    fn on_exit(&mut self) {
+        // There is no window left to show a failure in.
+        self.last_state.iter_mut().for_each(|last| _ = last.wait());
+    }
+
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        theme::palette_of(visuals).panel.to_normalized_gamma_f32()
     }
 }

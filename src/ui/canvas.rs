@@ -13,6 +13,8 @@ const GRID_FROM_PT: f32 = 10.0;
 pub struct Canvas {
     /// The content point in the middle, and points per content unit.
     moved: Option<(Vec2, f32)>,
+    /// The corners of a part to move to, once the view's size is known.
+    wanted: Option<[Vec2; 2]>,
 }
 
 /// One frame of a canvas.
@@ -26,24 +28,32 @@ pub struct Viewport {
 
 impl Canvas {
     pub fn fit(&mut self) {
-        self.moved = None;
+        *self = Self::default();
+    }
+
+    pub fn look_at(&mut self, corners: [Vec2; 2]) {
+        self.wanted = Some(corners);
     }
 
     /// `fitted` gives the corners of the content that a fit shows. One canvas may be shown in several rectangles.
-    pub fn show(&mut self, ui: &mut Ui, rect: Rect, name: &str, [min, max]: [Vec2; 2]) -> Viewport {
+    pub fn show(&mut self, ui: &mut Ui, rect: Rect, name: &str, fitted: [Vec2; 2]) -> Viewport {
         ui.expand_to_include_rect(rect);
         let response = ui.interact(rect, ui.scope_id().with(name), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name));
         let room = (Vec2::new(rect.width(), rect.height()) - 12.0).max(Vec2::ONE);
-        let fitted_scale = (room / (max - min).max(Vec2::splat(1e-6))).min_element();
-        let (mut centre, mut scale) = self.moved.unwrap_or((min.midpoint(max), fitted_scale));
+        let view_of =
+            |[min, max]: [Vec2; 2]| (min.midpoint(max), (room / (max - min).max(Vec2::splat(1e-6))).min_element());
+        let (fitted_centre, fitted_scale) = view_of(fitted);
+        self.moved = self.wanted.take().map(view_of).or(self.moved);
+        let (mut centre, mut scale) = self.moved.unwrap_or((fitted_centre, fitted_scale));
         if response.dragged_by(egui::PointerButton::Primary) || response.dragged_by(egui::PointerButton::Middle) {
             centre -= from_egui(response.drag_delta()) / scale;
             self.moved = Some((centre, scale));
         }
         let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 200.0).exp());
         if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
-            let zoomed = (scale * factor).clamp((fitted_scale / 100.0).min(scale), (fitted_scale * 100.0).max(200.0));
+            let zoomed =
+                (scale * factor).clamp((fitted_scale / 100.0).min(scale), (fitted_scale * 100.0).max(200.0).max(scale));
             centre += from_egui(pointer - rect.center()) * (1.0 / scale - 1.0 / zoomed);
             scale = zoomed;
             self.moved = Some((centre, scale));

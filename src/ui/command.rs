@@ -5,170 +5,80 @@ use std::borrow::Cow;
 use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 use rust_i18n::t;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
-    Open,
-    OpenFolder,
-    OpenPath,
-    NewProject,
-    OpenSample,
-    Save,
-    SaveAs,
-    Export,
-    Quit,
-    Undo,
-    Redo,
-    SelectAll,
-    Remove,
-    TogglePackable,
-    ToggleEffect,
-    ToggleAtlas,
-    NextSprite,
-    PreviousSprite,
-    MoveUp,
-    MoveDown,
-    Sprites,
-    Fence,
-    Mesh,
-    PlayPause,
-    NextOverlay,
-    Fit,
-    ShowFix,
-    Shortcuts,
-    About,
-}
+/// While this is held, the pictures in the atlas show the sprite alone.
+pub const FLIP_KEY: Key = Key::R;
+
+const NONE: Modifiers = Modifiers::NONE;
+const ALT: Modifiers = Modifiers::ALT;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 struct Description {
     label: Cow<'static, str>,
     tooltip: Cow<'static, str>,
-    shortcut: Option<(Modifiers, Key)>,
+    shortcut: Option<KeyboardShortcut>,
 }
 
-/// While this is held, the pictures in the atlas show the sprite alone.
-pub const FLIP_KEY: Key = Key::R;
+macro_rules! commands {
+    ($($name:ident: $label:expr, $tooltip:expr $(, $modifiers:ident + $key:ident)?;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
+        pub enum Command { $($name),* }
+
+        impl Command {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            fn description(self) -> Description {
+                match self {$(
+                    Self::$name => {
+                        let shortcut = [$(KeyboardShortcut::new($modifiers, Key::$key))?].first().copied();
+                        Description { label: $label, tooltip: $tooltip, shortcut }
+                    }
+                )*}
+            }
+        }
+    };
+}
+
+// Those up to Quit are about files, and work while text is being typed.
+commands! {
+    Open: t!("Open…"), t!("Open images, atlases, shaders, meshes or a project"), CTRL + O;
+    OpenFolder: t!("Open folder…"), t!("Open every image, atlas and shader below a folder"), CTRL_SHIFT + O;
+    OpenPath: t!("Open by path…"), t!("Type or paste the path of a file or folder"), CTRL + L;
+    NewProject: t!("New project"), t!("Start again with nothing open"), CTRL + N;
+    OpenSample: t!("Sample scene"), t!("Start again with the sample sprites and the ripple");
+    Save: t!("Save"), t!("Save the project, or the shader if you are editing it"), CTRL + S;
+    SaveAs: t!("Save project as…"), t!("Save the project under a new name"), CTRL_SHIFT + S;
+    Export: t!("Export atlas…"), t!("Write the packable sprites as an atlas for your engine"), CTRL + E;
+    Quit: t!("Quit"), t!("Close uvscope"), CTRL + Q;
+    Undo: t!("Undo"), t!("Take back the last change, or the last applied fix"), CTRL + Z;
+    Redo: t!("Redo"), t!("Make the change again"), CTRL_SHIFT + Z;
+    SelectAll: t!("Select all"), t!("Select every sprite that the filter shows"), CTRL + A;
+    Remove: t!("Remove"), t!("Take the selected sprites out of the project; their files stay"), NONE + Delete;
+    TogglePackable: t!("Toggle packable"), t!("Keep the selected sprites out of the atlas, or let them in"), NONE + P;
+    ToggleEffect: t!("Toggle effect"), t!("Whether the scene draws the selected sprites with the shader"), NONE + E;
+    ToggleAtlas: t!("Toggle dynamic atlas"), t!("Turn the engine's run-time packing on or off"), NONE + D;
+    NextSprite: t!("Next sprite"), t!("Select the sprite below"), NONE + ArrowDown;
+    PreviousSprite: t!("Previous sprite"), t!("Select the sprite above"), NONE + ArrowUp;
+    MoveUp: t!("Draw earlier"), t!("Move the selected sprites up in the draw order"), ALT + ArrowUp;
+    MoveDown: t!("Draw later"), t!("Move the selected sprites down in the draw order"), ALT + ArrowDown;
+    Sprites: t!("Sprites"), t!("Sprites in an atlas, under a shader"), NONE + Num1;
+    Fence: t!("Fence"), t!("An arrow that scrolls along a wall"), NONE + Num2;
+    Mesh: t!("Mesh"), t!("A textured model beside its UV layout"), NONE + Num3;
+    PlayPause: t!("Play or pause"), t!("Stop or start the time that shaders see"), NONE + Space;
+    NextOverlay: t!("Next overlay"), t!("Step through the overlays"), NONE + V;
+    Fit: t!("Fit"), t!("Fit every view to its content; a double click fits one"), NONE + F;
+    ShowFix: t!("Show fix"), t!("See the patch and the game code that goes with it"), NONE + X;
+    Shortcuts: t!("Shortcuts"), t!("List the keyboard and mouse shortcuts"), NONE + Questionmark;
+    About: t!("About"), t!("The version, the licence and the graphics adapter");
+}
 
 impl Command {
-    pub const ALL: [Self; 29] = {
-        use Command::*;
-        [
-            Open,
-            OpenFolder,
-            OpenPath,
-            NewProject,
-            OpenSample,
-            Save,
-            SaveAs,
-            Export,
-            Quit,
-            Undo,
-            Redo,
-            SelectAll,
-            Remove,
-            TogglePackable,
-            ToggleEffect,
-            ToggleAtlas,
-            NextSprite,
-            PreviousSprite,
-            MoveUp,
-            MoveDown,
-            Sprites,
-            Fence,
-            Mesh,
-            PlayPause,
-            NextOverlay,
-            Fit,
-            ShowFix,
-            Shortcuts,
-            About,
-        ]
-    };
-
-    fn description(self) -> Description {
-        const NONE: Modifiers = Modifiers::NONE;
-        const CTRL: Modifiers = Modifiers::COMMAND;
-        const BOTH: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
-        let (label, tooltip, shortcut) = match self {
-            Self::Open => (t!("Open…"), t!("Open images, atlases, shaders, meshes or a project"), Some((CTRL, Key::O))),
-            Self::OpenFolder => {
-                (t!("Open folder…"), t!("Open every image, atlas and shader below a folder"), Some((BOTH, Key::O)))
-            }
-            Self::OpenPath => {
-                (t!("Open by path…"), t!("Type or paste the path of a file or folder"), Some((CTRL, Key::L)))
-            }
-            Self::NewProject => (t!("New project"), t!("Start again with nothing open"), Some((CTRL, Key::N))),
-            Self::OpenSample => (t!("Sample scene"), t!("Start again with the sample sprites and the ripple"), None),
-            Self::Save => {
-                (t!("Save"), t!("Save the project, or the shader if you are editing it"), Some((CTRL, Key::S)))
-            }
-            Self::SaveAs => (t!("Save project as…"), t!("Save the project under a new name"), Some((BOTH, Key::S))),
-            Self::Export => (
-                t!("Export atlas…"),
-                t!("Write the packable sprites as an atlas for your engine"),
-                Some((CTRL, Key::E)),
-            ),
-            Self::Quit => (t!("Quit"), t!("Close uvscope"), Some((CTRL, Key::Q))),
-            Self::Undo => (t!("Undo"), t!("Take back the last change, or the last applied fix"), Some((CTRL, Key::Z))),
-            Self::Redo => (t!("Redo"), t!("Make the change again"), Some((BOTH, Key::Z))),
-            Self::SelectAll => {
-                (t!("Select all"), t!("Select every sprite that the filter shows"), Some((CTRL, Key::A)))
-            }
-            Self::Remove => (
-                t!("Remove"),
-                t!("Take the selected sprites out of the project; their files stay"),
-                Some((NONE, Key::Delete)),
-            ),
-            Self::TogglePackable => (
-                t!("Toggle packable"),
-                t!("Keep the selected sprites out of the atlas, or let them in"),
-                Some((NONE, Key::P)),
-            ),
-            Self::ToggleEffect => (
-                t!("Toggle effect"),
-                t!("Whether the scene draws the selected sprites with the shader"),
-                Some((NONE, Key::E)),
-            ),
-            Self::ToggleAtlas => {
-                (t!("Toggle dynamic atlas"), t!("Turn the engine's run-time packing on or off"), Some((NONE, Key::D)))
-            }
-            Self::NextSprite => (t!("Next sprite"), t!("Select the sprite below"), Some((NONE, Key::ArrowDown))),
-            Self::PreviousSprite => (t!("Previous sprite"), t!("Select the sprite above"), Some((NONE, Key::ArrowUp))),
-            Self::MoveUp => (
-                t!("Draw earlier"),
-                t!("Move the selected sprites up in the draw order"),
-                Some((Modifiers::ALT, Key::ArrowUp)),
-            ),
-            Self::MoveDown => (
-                t!("Draw later"),
-                t!("Move the selected sprites down in the draw order"),
-                Some((Modifiers::ALT, Key::ArrowDown)),
-            ),
-            Self::Sprites => (t!("Sprites"), t!("Sprites in an atlas, under a shader"), Some((NONE, Key::Num1))),
-            Self::Fence => (t!("Fence"), t!("An arrow that scrolls along a wall"), Some((NONE, Key::Num2))),
-            Self::Mesh => (t!("Mesh"), t!("A textured model beside its UV layout"), Some((NONE, Key::Num3))),
-            Self::PlayPause => {
-                (t!("Play or pause"), t!("Stop or start the time that shaders see"), Some((NONE, Key::Space)))
-            }
-            Self::NextOverlay => (t!("Next overlay"), t!("Step through the overlays"), Some((NONE, Key::V))),
-            Self::Fit => {
-                (t!("Fit"), t!("Fit every view to its content; a double click fits one"), Some((NONE, Key::F)))
-            }
-            Self::ShowFix => {
-                (t!("Show fix"), t!("See the patch and the game code that goes with it"), Some((NONE, Key::X)))
-            }
-            Self::Shortcuts => {
-                (t!("Shortcuts"), t!("List the keyboard and mouse shortcuts"), Some((NONE, Key::Questionmark)))
-            }
-            Self::About => (t!("About"), t!("The version, the licence and the graphics adapter"), None),
-        };
-        Description { label, tooltip, shortcut }
-    }
-
     pub fn label(self) -> Cow<'static, str> {
         self.description().label
     }
 
     pub fn shortcut(self) -> Option<KeyboardShortcut> {
-        self.description().shortcut.map(|(modifiers, key)| KeyboardShortcut::new(modifiers, key))
+        self.description().shortcut
     }
 
     pub fn shortcut_text(self, ui: &Ui) -> Option<String> {
@@ -180,7 +90,7 @@ impl Command {
         self.shortcut_text(ui).map_or_else(|| tooltip.to_string(), |keys| format!("{tooltip} ({keys})"))
     }
 
-    /// The commands whose keys were pressed. While text is being typed, only those that are about files.
+    /// The commands whose keys were pressed.
     pub fn pressed(context: &egui::Context) -> Vec<Self> {
         if !context
             .input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Key { pressed: true, .. })))
@@ -189,11 +99,11 @@ impl Command {
         }
         let (is_typing, has_focus) = (context.text_edit_focused(), context.memory(|memory| memory.focused().is_some()));
         let mut bound: Vec<(Self, KeyboardShortcut)> =
-            Self::ALL.into_iter().filter_map(|command| Some((command, command.shortcut()?))).collect();
+            Self::ALL.iter().filter_map(|&command| Some((command, command.shortcut()?))).collect();
         bound.retain(|&(command, shortcut)| {
             // A control that was reached with Tab keeps the keys that work it.
             let works_controls = matches!(shortcut.logical_key, Key::Space | Key::ArrowUp | Key::ArrowDown);
-            if is_typing { (command as usize) <= Self::Quit as usize } else { !(has_focus && works_controls) }
+            if is_typing { command <= Self::Quit } else { !(has_focus && works_controls) }
         });
         // egui lets Ctrl+Shift+Z match Ctrl+Z, so the longer ones go first.
         bound.sort_by_key(|(_, shortcut)| !(shortcut.modifiers.shift || shortcut.modifiers.alt));
@@ -223,8 +133,7 @@ mod tests {
 
     #[test]
     fn no_two_commands_share_a_shortcut() {
-        for (at, command) in Command::ALL.into_iter().enumerate() {
-            assert_eq!(command as usize, at, "ALL lists every command, in order");
+        for (at, command) in Command::ALL.iter().enumerate() {
             let Some(shortcut) = command.shortcut() else { continue };
             assert_ne!(shortcut.logical_key, FLIP_KEY);
             assert!(Command::ALL[..at].iter().all(|other| other.shortcut() != Some(shortcut)), "{command:?} clashes");

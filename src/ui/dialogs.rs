@@ -8,7 +8,7 @@ use super::app::Outbox;
 use super::command::{Command, FLIP_KEY};
 use super::files::Purpose;
 use super::sprites::atlas_settings;
-use super::widgets::{self, Choice};
+use super::widgets::{self, choices};
 use crate::atlas::export::ExportOptions;
 use crate::atlas::format::Format;
 use crate::atlas::grid::Grid;
@@ -22,19 +22,14 @@ pub enum Dialog {
     Cut { index: usize, grid: Grid, sheet_px: UVec2 },
 }
 
-impl Choice for Format {
-    const ALL: &[Self] = &Format::ALL;
-
-    fn title(self) -> String {
-        match self {
-            Self::JsonHash => "JSON hash (PixiJS)",
-            Self::JsonArray => "JSON array",
-            Self::Phaser3 => "Phaser 3 multi-atlas",
-            Self::Plist => "plist (Cocos)",
-            Self::Libgdx => "libGDX, Spine",
-            Self::Starling => "Starling XML",
-        }
-        .into()
+choices! {
+    Format {
+        JsonHash => "JSON hash (PixiJS)",
+        JsonArray => "JSON array",
+        Phaser3 => "Phaser 3 multi-atlas",
+        Plist => "plist (Cocos)",
+        Libgdx => "libGDX, Spine",
+        Starling => "Starling XML"
     }
 }
 
@@ -75,7 +70,7 @@ impl Dialog {
 fn shortcuts(ui: &mut Ui) -> Option<String> {
     widgets::heading(ui, &t!("Shortcuts"));
     let keys = Command::ALL
-        .into_iter()
+        .iter()
         .filter_map(|command| Some((command.shortcut_text(ui)?, command.label().trim_end_matches('…').to_owned())));
     let others = [
         (t!("Hold %{key}", key = FLIP_KEY.name()), t!("Flip to the sprite alone")),

@@ -10,8 +10,10 @@ use rust_i18n::t;
 use super::widgets::{self, Icon};
 use crate::atlas::export::ExportOptions;
 use crate::atlas::format::Format;
+use crate::disk;
 use crate::project::job::{Task, Wake};
 use crate::project::{Action, file};
+use crate::sprite::{Texels, codec};
 
 /// rfd reports a missing dialog just as it reports Cancel, but sooner than anybody could click.
 const TOO_QUICK: Duration = Duration::from_millis(400);
@@ -26,6 +28,7 @@ pub enum Purpose {
     SaveShader { name: String },
     Export(Format, ExportOptions),
     Write { name: String, bytes: Arc<[u8]> },
+    Picture { name: String, texels: Arc<Texels> },
 }
 
 impl Purpose {
@@ -35,7 +38,7 @@ impl Purpose {
             Self::Open | Self::OpenFolder | Self::Texture(_) => None,
             Self::SaveProject => Some(format!("project.{}", file::EXTENSION)),
             Self::Export(format, _) => Some(format!("atlas.{}", format.extension())),
-            Self::SaveShader { name } | Self::Write { name, .. } => Some(name.clone()),
+            Self::SaveShader { name } | Self::Write { name, .. } | Self::Picture { name, .. } => Some(name.clone()),
         }
     }
 
@@ -46,7 +49,7 @@ impl Purpose {
     }
 
     fn action(self, paths: Vec<PathBuf>) -> Action {
-        let first = self.completed(std::path::absolute(&paths[0]).unwrap_or_else(|_| paths[0].clone()));
+        let first = self.completed(disk::absolute(&paths[0]));
         match self {
             Self::Open | Self::OpenFolder => Action::Open(paths),
             Self::Texture(name) => Action::SetTexture(name, first),
@@ -58,6 +61,7 @@ impl Purpose {
                 Action::Export(first, named.unwrap_or(chosen), options)
             }
             Self::Write { bytes, .. } => Action::WriteFile(first, bytes),
+            Self::Picture { texels, .. } => Action::WritePicture(first, texels),
         }
     }
 }
@@ -104,9 +108,7 @@ impl Files {
         let chosen = match (&purpose, purpose.new_name()) {
             (_, Some(name)) => boxed(dialog.set_file_name(name).save_file()),
             (Purpose::OpenFolder, _) => boxed(dialog.pick_folder()),
-            (Purpose::Texture(_), _) => {
-                boxed(dialog.add_filter(t!("Images"), crate::sprite::codec::EXTENSIONS).pick_file())
-            }
+            (Purpose::Texture(_), _) => boxed(dialog.add_filter(t!("Images"), codec::EXTENSIONS).pick_file()),
             _ => {
                 let files = dialog.pick_files();
                 boxed(async { files.await.unwrap_or_default() })

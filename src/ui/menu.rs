@@ -3,8 +3,9 @@
 use egui::{Align, Layout, Ui};
 use rust_i18n::t;
 
-use super::app::{Language, Outbox, Preferences, Workspace};
+use super::app::Outbox;
 use super::command::Command::{self, *};
+use super::preferences::{Language, Preferences, Workspace};
 use super::widgets::{self, Choice};
 use crate::atlas::{AtlasKind, PageKind};
 use crate::project::live::Packed;

@@ -5,10 +5,12 @@ mod bridge;
 mod canvas;
 mod command;
 mod dialogs;
+mod drops;
 mod fence;
 mod files;
 mod menu;
 mod mesh;
+mod preferences;
 mod solid;
 mod sprites;
 mod status;
@@ -22,7 +24,8 @@ use std::sync::Arc;
 use anyhow::{anyhow, bail};
 
 pub use self::app::{App, Start};
-use crate::gpu::GpuError;
+
+use crate::gpu::{self, GpuError};
 
 /// Opens the window and returns when it is closed.
 pub fn run(paths: Vec<PathBuf>) -> anyhow::Result<()> {
@@ -30,6 +33,7 @@ pub fn run(paths: Vec<PathBuf>) -> anyhow::Result<()> {
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         bail!("there is no display to open the window on. {NO_DISPLAY_HELP}");
     }
+    gpu::warm_up();
     let mut options = native_options();
     // winit reports dropped files on X11 and not on Wayland, whose desktops all offer XWayland.
     #[cfg(target_os = "linux")]

@@ -17,7 +17,7 @@ use crate::gpu::GpuError;
 use crate::gpu::mesh::Viewpoint;
 use crate::mesh::audit::Audit;
 use crate::mesh::overlay::{Marks, Overlay};
-use crate::mesh::{AtlasUv, Bounds, Camera, UvWindow};
+use crate::mesh::{AtlasUv, Bounds, Camera, UvWindow, with_texture};
 use crate::project::job::{Same, Superseded, Wake, Worker};
 use crate::project::live::mesh::{self, Dressed, Question};
 use crate::project::{Document, Edit};
@@ -126,6 +126,15 @@ impl LayoutView {
         self.painter.progress().is_some()
     }
 
+    /// Moves in on some points of the layout, but no closer than a few texels.
+    pub fn look_at(&mut self, dressed: &Dressed, image_uvs: &[Vec2]) {
+        let corners = image_uvs.iter().map(|uv| [uv * texture_px(dressed); 2]);
+        if let Some([min, max]) = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) {
+            let margin = ((max - min).max_element() * 0.15).max(1.0);
+            self.canvas.look_at([min - margin, max + margin]);
+        }
+    }
+
     /// Returns the view, and the texture's size.
     pub fn show(
         &mut self,
@@ -135,14 +144,17 @@ impl LayoutView {
         (audit, marks): (Option<Same<Audit>>, Marks),
         out: &mut Outbox,
     ) -> (Viewport, Vec2) {
-        let Dressed { scene, material, layout_bounds: [min, max], .. } = dressed.clone();
-        let surface = scene.layout_surface(material);
-        let texture_px = if surface.is_textured { surface.texture.size_px().as_vec2() } else { Vec2::splat(256.0) };
+        let Dressed { scene, material, uv_bounds, .. } = dressed.clone();
+        let (texture_px, [min, max]) = (texture_px(dressed), with_texture(uv_bounds));
         let margin = ((max - min) * texture_px).min_element() * 0.06;
         let fitted = [min * texture_px - margin, max * texture_px + margin];
         let viewport = self.canvas.show(ui, rect, &t!("UV layout view"), fitted);
         let [min, max] = viewport.visible().map(|corner| corner / texture_px);
-        let viewpoint = Viewpoint::Layout { window: UvWindow { min, size: max - min }, material };
+        let viewpoint = Viewpoint::Layout {
+            window: UvWindow { min, size: max - min },
+            material,
+            px_per_point: ui.pixels_per_point(),
+        };
         let flips_v = scene.flips_v();
         self.painter.ask(Question { scene, audit, marks, viewpoint, size_px: size_px(ui, rect) });
         match self.painter.latest() {
@@ -159,7 +171,7 @@ impl LayoutView {
         }
         viewport.texel_grid(texture_px);
         let origin = viewport.screen_from_content(vec2(0.0, if flips_v { texture_px.y } else { 0.0 }));
-        let (reach, down) = (62.0 / ui.pixels_per_point(), if flips_v { -1.0 } else { 1.0 });
+        let (reach, down) = (62.0, if flips_v { -1.0 } else { 1.0 });
         for (x, y, label) in [(reach, 0.0, "u"), (0.0, reach * down, "v"), (18.0, -14.0 * down, "(0, 0)")] {
             widgets::tag(&viewport.painter, origin + egui::vec2(x, y), Align2::CENTER_CENTER, label, theme::CURSOR);
         }
@@ -175,6 +187,11 @@ impl LayoutView {
         }
         (viewport, texture_px)
     }
+}
+
+fn texture_px(Dressed { scene, material, .. }: &Dressed) -> Vec2 {
+    let surface = scene.layout_surface(*material);
+    if surface.is_textured { surface.texture.size_px().as_vec2() } else { Vec2::splat(256.0) }
 }
 
 /// Writes a title and a remark along the top of a cell, and returns the rest of it.

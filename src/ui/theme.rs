@@ -7,6 +7,8 @@ pub struct Palette {
     pub bad: Color32,
     pub warning: Color32,
     pub accent: Color32,
+    /// Behind everything.
+    pub panel: Color32,
     /// Behind pictures.
     pub well: Color32,
     pub checker: [Color32; 2],
@@ -26,6 +28,7 @@ const DARK: Palette = Palette {
     bad: rgb(0xFF7B72),
     warning: rgb(0xF0C050),
     accent: rgb(0x6CB6FF),
+    panel: rgb(0x1D2026),
     well: rgb(0x131519),
     checker: [rgb(0x3A3E46), rgb(0x30343B)],
     keyword: rgb(0x7CC4FF),
@@ -39,6 +42,7 @@ const LIGHT: Palette = Palette {
     bad: rgb(0xC4262E),
     warning: rgb(0x8F6000),
     accent: rgb(0x0A62C9),
+    panel: rgb(0xF8F8F8),
     well: rgb(0xE4E6EA),
     checker: [rgb(0xFFFFFF), rgb(0xD5D8DD)],
     keyword: rgb(0x0550AE),
@@ -59,7 +63,11 @@ pub const OUTLINE: Color32 = Color32::from_rgba_premultiplied(110, 130, 150, 170
 pub const TAG: Color32 = Color32::from_black_alpha(230);
 
 pub fn palette(ui: &Ui) -> &'static Palette {
-    if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+    palette_of(ui.visuals())
+}
+
+pub fn palette_of(visuals: &egui::Visuals) -> &'static Palette {
+    if visuals.dark_mode { &DARK } else { &LIGHT }
 }
 
 pub fn install(context: &Context) {
@@ -69,10 +77,12 @@ pub fn install(context: &Context) {
         style.spacing.interact_size.y = 20.0;
         style.interaction.selectable_labels = false;
         style.visuals.slider_trailing_fill = true;
+        // The window is cleared to the panels' colour, which on a software driver is far cheaper than filling them.
+        style.visuals.panel_fill = Color32::TRANSPARENT;
     });
     context.style_mut_of(Theme::Dark, |style| {
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (rgb(0x1D2026), rgb(0x23272E), DARK.well);
+        (visuals.window_fill, visuals.extreme_bg_color) = (rgb(0x23272E), DARK.well);
         visuals.widgets.noninteractive.fg_stroke.color = rgb(0xC9CED6);
         visuals.widgets.noninteractive.bg_stroke.color = rgb(0x343943);
         visuals.widgets.inactive.fg_stroke.color = rgb(0xDCE0E6);

@@ -1,4 +1,4 @@
-//! How pictures are looked at, in every workspace: the clock, the overlay, the backdrop and the channels.
+//! How pictures are looked at: the clock, the overlay, the backdrop and the channels.
 
 use std::sync::Arc;
 
@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::bridge::Picture;
 use super::command::Command;
 use super::files::Purpose;
-use super::widgets::{self, Choice, Icon};
+use super::widgets::{self, Icon, choices};
 use super::{app::Outbox, theme};
-use crate::sprite::{Texels, codec};
+use crate::sprite::Texels;
 
 /// In the order of `shaders/view.wgsl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,18 +24,13 @@ pub enum Overlay {
     Difference,
 }
 
-impl Choice for Overlay {
-    const ALL: &[Self] = &[Self::None, Self::Gradient, Self::Grid, Self::Checker, Self::Difference];
-
-    fn title(self) -> String {
-        match self {
-            Self::None => t!("No overlay"),
-            Self::Gradient => t!("UV gradient"),
-            Self::Grid => t!("UV grid"),
-            Self::Checker => t!("UV checker"),
-            Self::Difference => t!("Difference"),
-        }
-        .into()
+choices! {
+    Overlay {
+        None => t!("No overlay"),
+        Gradient => t!("UV gradient"),
+        Grid => t!("UV grid"),
+        Checker => t!("UV checker"),
+        Difference => t!("Difference")
     }
 }
 
@@ -49,18 +44,13 @@ pub enum Backdrop {
     Magenta,
 }
 
-impl Choice for Backdrop {
-    const ALL: &[Self] = &[Self::Checker, Self::Black, Self::White, Self::Sky, Self::Magenta];
-
-    fn title(self) -> String {
-        match self {
-            Self::Checker => t!("On checks"),
-            Self::Black => t!("On black"),
-            Self::White => t!("On white"),
-            Self::Sky => t!("On sky blue"),
-            Self::Magenta => t!("On magenta"),
-        }
-        .into()
+choices! {
+    Backdrop {
+        Checker => t!("On checks"),
+        Black => t!("On black"),
+        White => t!("On white"),
+        Sky => t!("On sky blue"),
+        Magenta => t!("On magenta")
     }
 }
 
@@ -157,14 +147,11 @@ impl ViewSettings {
 }
 
 /// The context menu of any picture.
-pub fn picture_menu(response: &egui::Response, texels: &Texels, name: &str, out: &mut Outbox) {
+pub fn picture_menu(response: &egui::Response, texels: &Arc<Texels>, name: &str, out: &mut Outbox) {
     response.context_menu(|ui| {
         if ui.button(t!("Save picture…")).on_hover_text(t!("Save this picture as a PNG file")).clicked() {
             let stem = crate::atlas::names::split_extension(name).0.replace(['/', '\\'], "-");
-            out.file = Some(Purpose::Write {
-                name: format!("{stem}.png"),
-                bytes: codec::encode_png(&texels.straight()).into(),
-            });
+            out.file = Some(Purpose::Picture { name: format!("{stem}.png"), texels: texels.clone() });
         }
         if ui.button(t!("Copy picture")).on_hover_text(t!("Copy this picture to the clipboard")).clicked() {
             let size = texels.size_px().as_usizevec2().into();

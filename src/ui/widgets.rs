@@ -18,6 +18,20 @@ pub trait Choice: Copy + PartialEq + 'static {
     }
 }
 
+/// Gives an enum its list and its titles.
+macro_rules! choices {
+    ($($ty:ty { $($variant:ident => $title:expr),* })*) => {$(
+        impl $crate::ui::widgets::Choice for $ty {
+            const ALL: &[Self] = &[$(Self::$variant),*];
+
+            fn title(self) -> String {
+                match self { $(Self::$variant => $title.into()),* }
+            }
+        }
+    )*};
+}
+pub(super) use choices;
+
 /// A drop-down list with an accessible name and no label of its own.
 pub fn choice<T: Choice>(ui: &mut Ui, name: &str, tooltip: &str, value: &mut T) {
     pick(ui, name, tooltip, value, T::ALL.iter().map(|&option| (option, option.title())));

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::ensure;
-use glam::{UVec2, uvec2};
+use glam::UVec2;
 
+use crate::cli::options::{finite, pair, size};
 use crate::cli::terminal;
 use crate::disk;
 use crate::gpu::Gpu;
@@ -14,7 +15,7 @@ use crate::mesh::audit::Audit;
 use crate::mesh::overlay::{LegendEntry, Marks, Overlay};
 use crate::mesh::raster::{Difference, Explanation, RasterSettings, Rasteriser};
 use crate::mesh::{Camera, Scene};
-use crate::sprite::{MAX_SIDE_PX, Texels, codec};
+use crate::sprite::{Texels, codec};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum View {
@@ -67,24 +68,6 @@ pub struct Options {
     pixel: Option<UVec2>,
     #[command(flatten, next_help_heading = "Software rasteriser")]
     raster: RasterSettings,
-}
-
-pub fn finite<N: std::str::FromStr + Copy + Into<f64>>(text: &str) -> Result<N, &'static str> {
-    text.parse().ok().filter(|&value: &N| value.into().is_finite()).ok_or("expected a number")
-}
-
-fn pair(text: &str) -> Result<UVec2, &'static str> {
-    let numbers = || {
-        let (x, y) = text.split_once(['x', 'X', '×', ','])?;
-        Some(uvec2(x.trim().parse().ok()?, y.trim().parse().ok()?))
-    };
-    numbers().ok_or("expected two whole numbers")
-}
-
-pub fn size(text: &str) -> Result<UVec2, String> {
-    let size = text.parse().map(UVec2::splat).or_else(|_| pair(text))?;
-    let is_allowed = size.min_element() >= 1 && size.max_element() <= MAX_SIDE_PX;
-    is_allowed.then_some(size).ok_or_else(|| format!("each side must be from 1 to the limit of {MAX_SIDE_PX} px"))
 }
 
 /// What drawing found out.
@@ -153,7 +136,10 @@ impl Options {
             }
             View::Layout => {
                 let material = self.material.as_deref().map(|name| material_number(scene, name)).transpose()?;
-                on_gpu(Viewpoint::Layout { window: scene.fit_layout(material, self.size), material }, highlight)?
+                on_gpu(
+                    Viewpoint::Layout { window: scene.fit_layout(material, self.size), material, px_per_point: 1.0 },
+                    highlight,
+                )?
             }
         };
         codec::write_png(path, &Texels::with_alpha(image, true).straight())?;

@@ -22,13 +22,15 @@ pub struct ViewUniform {
     wireframe: u32,
     flips_v: u32,
     normalized: u32,
+    px_per_point: f32,
+    padding: [u32; 3],
 }
 
 impl ViewUniform {
     pub fn new(Subject { scene, marks, .. }: Subject, viewpoint: Viewpoint, size_px: UVec2) -> Self {
-        let (camera, window) = match viewpoint {
-            Viewpoint::Orbit(camera) => (camera, UvWindow::default()),
-            Viewpoint::Layout { window, .. } => (Camera::default(), window),
+        let (camera, window, px_per_point) = match viewpoint {
+            Viewpoint::Orbit(camera) => (camera, UvWindow::default(), 1.0),
+            Viewpoint::Layout { window, px_per_point, .. } => (Camera::default(), window, px_per_point),
         };
         Self {
             clip_from_world: camera.clip_from_world(size_px),
@@ -40,6 +42,8 @@ impl ViewUniform {
             wireframe: marks.wireframe.into(),
             flips_v: scene.flips_v().into(),
             normalized: (scene.look.atlas_uv == AtlasUv::Normalized).into(),
+            px_per_point,
+            padding: [0; 3],
         }
     }
 

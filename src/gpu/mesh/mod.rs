@@ -33,6 +33,8 @@ pub enum Viewpoint {
     Layout {
         window: UvWindow,
         material: Option<usize>,
+        /// How many pixels the display has to a point, which sizes the origin's arrows.
+        px_per_point: f32,
     },
 }
 
@@ -94,7 +96,7 @@ impl MeshRenderer {
                 geometry.draw(&mut pass, &surfaces, |_| true);
                 highlight(&mut pass, &pipelines.model_highlight);
             }
-            Viewpoint::Layout { window, material } => {
+            Viewpoint::Layout { window, material, .. } => {
                 pass.set_pipeline(&pipelines.texture);
                 pass.set_bind_group(1, &bind(scene.layout_surface(material))?, &[]);
                 pass.draw(0..3, 0..1);

@@ -59,8 +59,7 @@ pub struct Explanation {
     /// The weights that were used: corrected for perspective, unless the mode is affine.
     pub weights: Vec3,
     pub position: Vec3,
-    /// The distance in front of the eye.
-    pub depth: f32,
+
     /// Nothing if the triangle has no finite UVs.
     pub lookup: Option<Lookup>,
     /// Lit and tinted, without any mark.
@@ -230,7 +229,7 @@ impl<'a> Rasteriser<'a> {
             screen_weights,
             weights: if self.settings.affine { screen_weights } else { true_weights },
             position: model.point_at(triangle, true_weights),
-            depth: nearest.nearness.recip(),
+
             lookup,
             colour: Rgba(
                 (texel * surface.tint * light).extend(1.0).to_array().map(|value| (value * 255.0 + 0.5) as u8),

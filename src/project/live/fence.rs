@@ -1,6 +1,5 @@
 //! The fence's picture, for the window and the command line alike.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -16,7 +15,7 @@ use crate::mesh::{AtlasUv, Camera};
 use crate::project::job::Same;
 use crate::project::solids::{ARROW_EFFECT, ARROW_SPRITE, FenceSetup};
 use crate::project::{Document, ShaderEntry, ShaderSource, sample};
-use crate::shader::{File, Instruments, Role, Shader, Tuning, fix};
+use crate::shader::{File, Instruments, Shader, fix};
 use crate::sprite::{Sampling, Texels};
 
 /// The sprite that is repeated.
@@ -29,9 +28,8 @@ impl Arrow {
     /// `layout` must be of this document.
     pub fn new(setup: &FenceSetup, document: &Document, layout: &Layout) -> Self {
         let Some(index) = setup.arrow_in(document) else {
-            let layout = Layout { slots: vec![Err(LeftOut::NotPackable)], ..Layout::default() };
             let sprite = sample::sprite(ARROW_SPRITE).expect("it is bundled");
-            return Self { subject: Subject::new(sprite, &layout, 0, document.span), left_out: None };
+            return Self { subject: Subject::unpacked(sprite), left_out: None };
         };
         let mut subject = document.subject(layout, index);
         let refused =
@@ -45,7 +43,7 @@ impl Arrow {
 pub struct Recipe {
     pub shader: ShaderEntry,
     /// Unsaved text that stands in for a file.
-    pub draft: Option<(PathBuf, Arc<[u8]>)>,
+    pub draft: Option<File>,
     pub disk_revision: u64,
     takes_gradients: bool,
     atlas_uv: AtlasUv,
@@ -65,12 +63,10 @@ impl Recipe {
     }
 
     fn load(&self) -> Result<Shader, RenderError> {
-        let file = |(path, bytes)| File { path, bytes, is_engine: false };
         if !self.takes_gradients {
-            return Ok(self.shader.source.load(self.draft.clone().map(file).as_slice())?);
+            return Ok(self.shader.source.load(self.draft.as_slice())?);
         }
-        let cured =
-            file(("fence_gradients.frag".into(), include_bytes!("../../../shaders/fence_gradients.frag")[..].into()));
+        let cured = File::new("fence_gradients.frag", &include_bytes!("../../../shaders/fence_gradients.frag")[..]);
         Ok(Shader::load(&cured.path.clone(), &[cured])?)
     }
 }
@@ -115,6 +111,8 @@ pub struct FencePicture {
     pub tiling: Tiling,
     /// There were more than [`MAX_PANELS`] in view.
     pub is_partial: bool,
+    /// Why it is drawn with an earlier version of the shader.
+    pub error: Option<RenderError>,
 }
 
 /// What stays the same while time runs and the camera moves.
@@ -137,27 +135,36 @@ impl Stage {
 pub struct Painter {
     device: Device,
     fence: Option<FenceRenderer>,
-    stage: Option<(Recipe, Result<Stage, RenderError>)>,
+    /// The last that compiled. It keeps running while an edit of the same shader does not.
+    stage: Option<Stage>,
+    /// The last recipe, and why it did not compile.
+    tried: Option<(Recipe, Option<RenderError>)>,
 }
 
 impl Painter {
+    /// Compiles whatever has changed, and returns the error if it did not compile.
+    fn prepare(&mut self, renderer: &Arc<Renderer>, recipe: &Recipe) -> Result<Option<RenderError>, RenderError> {
+        if !self.fence.as_ref().is_some_and(|fence| Arc::ptr_eq(&fence.renderer, renderer)) {
+            let plain = Runnable::plain(renderer, Instruments::default())?.passes.remove(0);
+            (self.fence, self.stage, self.tried) = (Some(FenceRenderer::new(renderer.clone(), plain)?), None, None);
+        }
+        let mut key = recipe.clone();
+        key.shader.tuning = recipe.shader.tuning.without_values();
+        if let Some((earlier, _)) = self.tried.take_if(|(earlier, _)| *earlier != key) {
+            self.stage.take_if(|_| earlier.shader.source != key.shader.source);
+        }
+        let compile = || (key, Stage::new(renderer, recipe).map(|stage| self.stage = Some(stage)).err());
+        Ok(self.tried.get_or_insert_with(compile).1.clone())
+    }
+
     pub fn paint(&mut self, question: &Question) -> Result<FencePicture, RenderError> {
         let Question { fence, arrow, recipe, .. } = question;
         let renderer = self.device.renderer()?;
-        if !self.fence.as_ref().is_some_and(|fence| Arc::ptr_eq(&fence.renderer, &renderer)) {
-            let plain = ShaderSource::plain().load(&[])?;
-            let plain = renderer.effects(&plain, &Tuning::default(), Instruments::default())?.remove(0);
-            (self.fence, self.stage) = (Some(FenceRenderer::new(renderer.clone(), plain)?), None);
-        }
-        // Values need no compiling.
-        let mut key = recipe.clone();
-        (key.shader.tuning.values, key.shader.tuning.textures) = Default::default();
-        self.stage.take_if(|(made_of, _)| *made_of != key);
-        let (_, stage) = self.stage.get_or_insert_with(|| (key, Stage::new(&renderer, recipe)));
-        let stage = stage.as_mut().map_err(|error| error.clone())?;
+        let error = self.prepare(&renderer, recipe)?;
+        let stage = self.stage.as_mut().ok_or_else(|| error.clone().expect("only an error leaves no stage"))?;
 
-        let programs = || stage.original.passes.iter().map(|pass| &pass.program);
-        let has = |name: &str| programs().flat_map(|program| &program.params).any(|param| param.name == name);
+        let has =
+            |name: &str| stage.original.programs().flat_map(|program| &program.params).any(|param| param.name == name);
         let (scrolls, mut tuning) = (has("repeat") && has("speed"), recipe.shader.tuning.clone());
         if scrolls {
             let values = [("repeat", fence.repeat(arrow.subject.alone.size_px())), ("speed", fence.speed)];
@@ -166,12 +173,7 @@ impl Painter {
         let time = if scrolls { fence.wrapped_time_s(question.time_s) } else { question.time_s as f32 };
         let pose = Pose { sampling: recipe.sampling, ..Pose::default() };
         let shot = Shot { subject: &arrow.subject, tuning: &tuning, time, pose };
-        if programs().any(|program| program.first_loop.is_some()) {
-            // An endless loop is found on a few pixels.
-            let pose = Pose { zoom: 4.0 / shot.canvas_px().max_element() as f32, ..pose };
-            stage.original.picture(&renderer, &Shot { pose, ..shot }, Way::Packed)?;
-        }
-        let reads_time = programs().flat_map(|program| &program.inputs).any(|input| input.role == Role::Time);
+        stage.original.refuse_endless_loops(&renderer, &shot, Way::Packed)?;
         let passes = if recipe.atlas_uv == AtlasUv::Normalized && arrow.subject.packed.is_some() {
             let options = fix::Options { pass: fix::Pass::Uniform, sampling: recipe.sampling };
             let patch = || {
@@ -192,13 +194,14 @@ impl Painter {
         Ok(FencePicture {
             picture: draw(passes, Way::Packed)?,
             reference: question.wants_reference.then(|| draw(&stage.passes, Way::Alone)).transpose()?,
-            uses_time: fence.speed != 0.0 || reads_time && !scrolls,
+            uses_time: fence.speed != 0.0 || stage.original.uses_time() && !scrolls,
             tiling: match cut {
                 Some(_) => Tiling::Cut,
                 None if scrolls => Tiling::InShader,
                 None => Tiling::None,
             },
             is_partial: nearest.len() < panels.len(),
+            error,
         })
     }
 }

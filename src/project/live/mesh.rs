@@ -39,14 +39,14 @@ pub struct Dressed {
     pub scene: Same<Scene>,
     /// The material that is laid out, or all of them.
     pub material: Option<usize>,
-    pub layout_bounds: [Vec2; 2],
+    pub uv_bounds: Option<[Vec2; 2]>,
     /// Why a texture that was to be in the atlas is not.
     pub left_out: Option<LeftOut>,
 }
 
 impl Dressed {
     pub fn new(scene: Scene, material: Option<usize>) -> Self {
-        Self { layout_bounds: scene.layout_bounds(material), scene: Same::new(scene), material, left_out: None }
+        Self { uv_bounds: scene.uv_bounds(material), scene: Same::new(scene), material, left_out: None }
     }
 }
 

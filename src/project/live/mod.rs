@@ -16,8 +16,8 @@ use super::job::{Same, Superseded, Wake, Worker};
 use super::{Document, Entry, Session, ShaderSource};
 use crate::atlas::static_atlas::Effort;
 use crate::atlas::{AtlasKind, AtlasSettings, Layout};
+use crate::check;
 use crate::check::pictures::Runnable;
-use crate::check::{self, Checker};
 use crate::gpu::{Device, RenderError, Renderer};
 use crate::progress::Progress;
 use crate::shader::fix::{self, Patch};
@@ -49,23 +49,12 @@ pub struct Compiled {
     pub options: fix::Options,
 }
 
-impl Compiled {
-    /// If not, its pictures need not be drawn again as the clock runs.
-    pub fn uses_time(&self) -> bool {
-        self.original
-            .passes
-            .iter()
-            .flat_map(|pass| &pass.program.inputs)
-            .any(|input| input.role == crate::shader::Role::Time)
-    }
-}
-
 #[derive(Clone, PartialEq)]
 struct CompileQuestion {
     source: ShaderSource,
-    draft: Option<(PathBuf, Arc<[u8]>)>,
+    draft: Option<File>,
     disk_revision: u64,
-    /// Without the values, which need no compiling.
+
     tuning: Tuning,
     options: fix::Options,
     half_precision: bool,
@@ -87,14 +76,15 @@ impl Compiler {
         }
     }
 
-    pub fn update(&mut self, session: &Session, shader: &super::ShaderEntry, half_precision: bool) {
-        let Tuning { technique, switches, bindings, .. } = shader.tuning.clone();
+    pub fn update(&mut self, session: &Session, half_precision: bool) {
+        let shader = session.document.shader();
+
         self.worker.ask(CompileQuestion {
             source: shader.source.clone(),
-            draft: session.drafts.get(&shader.source).map(|draft| draft.file()).map(|file| (file.path, file.bytes)),
+            draft: session.draft_file(&shader.source),
             disk_revision: session.disk_revision,
-            tuning: Tuning { technique, switches, bindings, ..Tuning::default() },
-            options: fix::Options { pass: session.document.pass, sampling: session.document.sampling },
+            tuning: shader.tuning.without_values(),
+            options: session.document.fix_options(),
             half_precision,
         });
         match self.worker.latest() {
@@ -134,17 +124,15 @@ impl Compiler {
 
 fn compile(question: &CompileQuestion, device: &mut Device) -> Result<Same<Compiled>, RenderError> {
     let CompileQuestion { source, tuning, mut options, .. } = question.clone();
-    let overlay = Vec::from_iter(question.draft.clone().map(|(path, bytes)| File { path, bytes, is_engine: false }));
-    let shader: Arc<Shader> = source.load(&overlay)?.into();
+
+    let shader: Arc<Shader> = source.load(question.draft.as_slice())?.into();
     if options.pass.obstacle(shader.dialect).is_some() {
         options.pass = fix::Pass::Uniform;
     }
     let renderer = device.renderer()?;
     let instruments =
         Instruments { mipmaps: options.sampling.mipmaps, half_precision: question.half_precision, trace: false };
-    let as_checked = check::Options { sampling: options.sampling, pass: options.pass };
-    let checker = Checker { renderer: &renderer, subjects: None, options: as_checked, progress: &Progress::default() };
-    let tuning = checker.bind_frame(&shader, &tuning)?;
+    let tuning = check::bind_frame(&renderer, &shader, &tuning, options.sampling)?;
     let original = Runnable::new(&renderer, shader, &tuning, instruments)?;
     let patched = original.patched(&renderer, &tuning, options);
     Ok(Same::new(Compiled { renderer, source, tuning, original, patched, options }))

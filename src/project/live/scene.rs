@@ -3,20 +3,19 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Mat4, UVec2, Vec2, uvec2, vec2, vec3};
+use glam::{Mat4, UVec2, Vec2, vec2, vec3};
 
 use super::{Compiled, Packed};
 use crate::atlas::Layout;
 use crate::check::batching::{Batch, Remedy};
 use crate::check::pictures::Runnable;
-use crate::gpu::shot::{Draw, Nudge, Pose, Shot, Surroundings, Way};
+use crate::gpu::shot::{Draw, Nudge, Pose, Shot, Vertex, Way};
 use crate::gpu::{Effect, Layer, RenderError};
-use crate::project::ShaderSource;
+
 use crate::project::job::Same;
-use crate::shader::lower::Storage;
+
 use crate::shader::{Tuning, fix};
 use crate::sprite::Texels;
-use crate::uv::Rect;
 
 /// The side of each sprite's cell, in scene units. A larger sprite is shrunk to fit.
 pub const CELL: f32 = 160.0;
@@ -91,10 +90,8 @@ impl Stage {
             .pass()
             .map(|pass| original.patched(renderer, tuning, fix::Options { pass, ..*options }))
             .transpose()?;
-        let plain = ShaderSource::plain().load(&[])?;
-        let plain = Runnable::new(renderer, plain.into(), &Tuning::default(), original.passes[0].program.instruments)?;
         let effect = patched.as_ref().map_or(original, |(_, patched)| patched).blending(renderer)?;
-        let plain = plain.blending(renderer)?;
+        let plain = Runnable::plain(renderer, original.passes[0].program.instruments)?.blending(renderer)?;
         let layout = packed.layout_under(remedy);
         Ok(Self { batches: packed.batches(&layout, Some(&effect)).into(), layout, effect, plain, key })
     }
@@ -114,27 +111,16 @@ impl Painter {
                 (*at, Shot { subject, tuning: &question.tuning, time: question.time, pose: question.pose })
             })
             .collect();
-        if let Some((_, shot)) =
-            shots.first().filter(|_| stage.effect.passes.iter().any(|pass| pass.program.first_loop.is_some()))
-        {
-            let zoom = 4.0 / shot.canvas_px().max_element() as f32;
-            question.compiled.original.picture(
-                renderer,
-                &Shot { pose: Pose { zoom, ..shot.pose }, ..*shot },
-                Way::Packed,
-            )?;
+        if let Some((_, shot)) = shots.first() {
+            question.compiled.original.refuse_endless_loops(renderer, shot, Way::Packed)?;
         }
         let batch_of = |at: usize| stage.batches.partition_point(|batch| batch.sprites.end <= at);
         let mut layers: Vec<Layer> = Vec::new();
         for batch in shots.chunk_by(|a, b| batch_of(a.0) == batch_of(b.0)) {
             for effect in &if document.entries[batch[0].0].has_effect { &stage.effect } else { &stage.plain }.passes {
                 // Godot's per-item data is a uniform here, so its batches are drawn an item at a time.
-                let per_item = effect
-                    .program
-                    .inputs
-                    .iter()
-                    .any(|input| input.role.knows_frame() && input.storage == Storage::Uniform);
-                let calls = batch.chunks(if per_item { 1 } else { batch.len() });
+
+                let calls = batch.chunks(if effect.program.takes_frame_as_uniform() { 1 } else { batch.len() });
                 layers.push(Layer { effect, draws: calls.map(|call| draw(effect, call, grid, question)).collect() });
             }
         }
@@ -146,23 +132,15 @@ impl Painter {
 /// One draw call for several sprites: the first one's texture and uniforms, and everybody's vertices.
 fn draw<'a>(effect: &Effect, shots: &[(usize, Shot<'a>)], grid: Grid, question: &Question) -> Draw<'a> {
     let program = &*effect.program;
-    let mut draws = shots.iter().map(|(at, shot)| {
-        let mut draw = shot.draw(program, Way::Packed, uvec2(0, 0), Nudge::default());
+    let vertices = shots.iter().flat_map(|(at, shot)| {
         let (centre, scale) =
             (grid.corner(*at) + CELL / 2.0, (CELL * 0.86 / shot.canvas_px().max_element() as f32).min(1.5));
-        draw.vertices
-            .iter_mut()
-            .for_each(|vertex| vertex.position_px = vertex.position_px * scale + centre * vec2(1.0, -1.0));
-        draw
+        let vertices = shot.draw(program, Way::Packed, UVec2::ZERO, Nudge::default()).vertices.into_iter();
+        vertices
+            .map(move |vertex| Vertex { position_px: vertex.position_px * scale + centre * vec2(1.0, -1.0), ..vertex })
     });
-    let mut first = draws.next().expect("a batch has a sprite");
-    first.vertices.extend(draws.flat_map(|draw| draw.vertices));
     let [min, max] = question.area;
     let projection = Mat4::from_scale((2.0 / (max - min)).extend(1e-4))
         * Mat4::from_translation(vec3(-min.x - max.x, min.y + max.y, 0.0) / 2.0);
-    let ((frame, bound_px), viewport) = (shots[0].1.subject.frame(Way::Packed), Rect::of_size(question.size_px));
-    let values = first.vertices.first().map(|vertex| vertex.frame).unwrap_or_default();
-    let uniforms = Surroundings { frame, bound_px, values, time: question.time, viewport, projection }
-        .uniforms(program, &question.tuning);
-    Draw { viewport, scissor: viewport, uniforms, ..first }
+    shots[0].1.redraw(program, Way::Packed, vertices.collect(), projection, question.size_px)
 }

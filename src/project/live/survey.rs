@@ -8,13 +8,13 @@ use crate::atlas::static_atlas::Effort;
 use crate::check::batching::{self, Batch, Drawn, Remedy};
 use crate::check::pictures::Runnable;
 use crate::check::{self, Checker, Finding, Match, Report};
-use crate::gpu::shot::Shot;
+use crate::gpu::shot::{Pose, Shot};
 use crate::gpu::{Device, RenderError};
 use crate::progress::Progress;
 use crate::project::Edit;
 use crate::project::job::Same;
-use crate::shader::fix::{self, Pass};
-use crate::shader::lower::Storage;
+use crate::shader::fix;
+
 use crate::shader::{Instruments, Tuning};
 
 /// Lets the pictures go first, and a dragged slider come to rest.
@@ -39,16 +39,6 @@ pub struct Verdict {
     pub atlas: Vec<Finding>,
 }
 
-impl Remedy {
-    pub fn pass(self) -> Option<Pass> {
-        match self {
-            Self::Uniform => Some(Pass::Uniform),
-            Self::Vertex => Some(Pass::Vertex),
-            Self::None | Self::AtlasOff | Self::Unpackable => None,
-        }
-    }
-}
-
 impl Packed {
     /// The layout once a remedy is taken.
     pub fn layout_under(&self, remedy: Remedy) -> Layout {
@@ -69,12 +59,7 @@ impl Packed {
 
     /// `effect` is the shader that is drawn with: its uniforms may end batches too.
     pub fn batches(&self, layout: &Layout, effect: Option<&Runnable>) -> Vec<Batch> {
-        let takes_uniform = effect.is_some_and(|effect| {
-            let mut inputs = effect.passes.iter().flat_map(|pass| &pass.program.inputs);
-            // Godot's regions and instance uniforms travel with each item of a batch.
-            let is_per_item = effect.shader.mentions("REGION_RECT") || effect.shader.mentions("instance");
-            inputs.any(|input| input.role.knows_frame() && input.storage == Storage::Uniform) && !is_per_item
-        });
+        let takes_uniform = effect.is_some_and(|effect| effect.shader.ends_batches(effect.programs()));
         let drawn: Vec<Drawn> = self
             .document
             .entries
@@ -95,10 +80,7 @@ pub fn survey(
     let original =
         Runnable::new(&renderer, compiled.original.shader.clone(), &compiled.tuning, Instruments::default())?;
     let subjects = packed.document.subjects(&packed.layout);
-    let pose = crate::gpu::shot::Pose {
-        sampling: crate::sprite::Sampling { mipmaps: false, ..packed.document.sampling },
-        ..Default::default()
-    };
+    let pose = Pose { sampling: packed.document.sampling.without_mipmaps(), ..Default::default() };
     let placed: Vec<usize> = (0..subjects.len()).filter(|&at| subjects[at].packed.is_some()).collect();
     let shots: Vec<Shot> =
         placed.iter().map(|&at| Shot { subject: &subjects[at], tuning, time: *time, pose }).collect();
@@ -142,7 +124,7 @@ pub fn verdict(
 ) -> Result<Verdict, RenderError> {
     std::thread::sleep(SETTLE);
     let (renderer, subjects) = (device.renderer()?, packed.document.subjects(&packed.layout));
-    let options = check::Options { pass: compiled.options.pass, sampling: packed.document.sampling };
+    let options = fix::Options { sampling: packed.document.sampling, ..compiled.options };
     let is_packed = subjects.iter().any(|subject| subject.packed.is_some());
     let report = Checker { renderer: &renderer, subjects: is_packed.then_some(&subjects), options, progress }
         .check(&compiled.original.shader, tuning);

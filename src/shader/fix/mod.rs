@@ -28,7 +28,7 @@ use super::dialect::Stage;
 use super::{Diagnostic, Dialect, File, Shader, Tuning};
 use crate::disk::{self, FileError};
 use crate::sprite::{Filter, Sampling};
-use crate::uv::{Frame, NormalizedUv};
+use crate::uv::{Frame, NormalizedUv, in_engine};
 
 /// How the frame gets to the shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -185,7 +185,7 @@ pub fn candidates(shader: &Shader, tuning: &Tuning, options: Options) -> Result<
 
 /// The values of `uvs_frame`, `uvs_size` and `uvs_trim`: what the engine-side code works out.
 pub fn frame_values(frame: &Frame, page_px: UVec2, v_is_up: bool, filter: Filter) -> [Vec4; 3] {
-    let engine = |uv: Vec2| if v_is_up { vec2(uv.x, 1.0 - uv.y) } else { uv };
+    let engine = |uv| in_engine(uv, v_is_up);
     let raw = |uv| engine(frame.raw_from_normalized(NormalizedUv(engine(uv)), page_px).0);
     let (origin, across) = (raw(Vec2::ZERO), raw(Vec2::ONE) - raw(Vec2::ZERO));
     let is_turned = frame.turn.is_sideways();

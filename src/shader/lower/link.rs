@@ -7,7 +7,7 @@ use rust_i18n::t;
 
 use super::emit::variable_name;
 use super::unit::{Code, Qualifier, Variable};
-use super::{Input, Instruments, LOOP_BUDGET, RUNTIME_SLOTS, SKIPPED_MARKER, SPENT_MARKER, Storage, Texture};
+use super::{Input, Instruments, LOOP_BUDGET, RUNTIME_SLOTS, SKIPPED_MARKER, SPENT_MARKER, Storage, Texture, VERSION};
 use crate::shader::Shader;
 
 use crate::shader::param::{Hint, Param, Tuning};
@@ -20,9 +20,6 @@ use crate::sprite::{Sampling, Wrap};
 const MAX_SLOTS: usize = 1024;
 const MAX_VARYINGS: usize = 15;
 const MAX_EXTRA_TEXTURES: usize = 15;
-
-/// Not 450, whose built-ins take glslang four times as long to set up. The extension is all that sprites use of it.
-const VERSION: &str = "#version 440\n#extension GL_EXT_shader_integer_mix : enable";
 
 /// The generated code round one stage of the user's.
 #[derive(Default)]

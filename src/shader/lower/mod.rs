@@ -23,6 +23,8 @@ use super::source::{Fault, Span};
 use super::types::Shape;
 use crate::sprite::Sampling;
 
+/// Not 450, whose built-ins take glslang four times as long to set up. The extension is all that sprites use of it.
+pub const VERSION: &str = "#version 440\n#extension GL_EXT_shader_integer_mix : enable";
 /// Loop turns a pixel, after which the shader is stopped.
 pub const LOOP_BUDGET: u32 = 30_000;
 
@@ -115,6 +117,16 @@ pub struct Program {
     pub literals: Literals,
     /// Every token of the user's code that is in use, sorted. Two programs differ only where these do, or a macro's value.
     pub coverage: Vec<Span>,
+}
+
+impl Program {
+    pub fn uses_time(&self) -> bool {
+        self.inputs.iter().any(|input| input.role == Role::Time)
+    }
+
+    pub fn takes_frame_as_uniform(&self) -> bool {
+        self.inputs.iter().any(|input| input.role.knows_frame() && input.storage == Storage::Uniform)
+    }
 }
 
 pub fn lower(shader: &Shader, pass: &Pass, tuning: &Tuning, instruments: Instruments) -> Result<Program, Fault> {

@@ -176,8 +176,7 @@ impl FenceWorkspace {
         let (document, setup) = (&session.document, &session.document.fence);
         let view = self.orbit.show(ui, rect, &t!("Fence view"), built.fence.bounds);
         let mut recipe = Recipe::new(setup, setup.shader_in(document), document);
-        recipe.draft =
-            session.drafts.get(&recipe.shader.source).map(|draft| draft.file()).map(|file| (file.path, file.bytes));
+        recipe.draft = session.draft_file(&recipe.shader.source);
         recipe.disk_revision = session.disk_revision;
         // Each answer wakes the window, so a picture that ignores time must not be asked for again as time runs.
         let is_still = self.painter.latest().is_some_and(|(asked, drawn)| {
@@ -190,16 +189,13 @@ impl FenceWorkspace {
             wants_reference: shared.view.overlay == Overlay::Difference,
             ..Question::new(built.fence.clone(), built.arrow.clone(), recipe, view.camera, view.size_px)
         });
+        let show_error = |ui: &mut Ui, error: &RenderError| {
+            let mut corner = ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(8.0)));
+            egui::Frame::popup(ui.style()).show(&mut corner, |ui| widgets::status(ui, Icon::Bad, &error.to_string()));
+        };
         let drawn = match self.painter.latest() {
             Some((_, Ok(drawn))) => drawn,
-            Some((_, Err(error))) => {
-                widgets::status(
-                    &mut ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(12.0))),
-                    Icon::Bad,
-                    &error.to_string(),
-                );
-                return;
-            }
+            Some((_, Err(error))) => return show_error(ui, error),
             None => return widgets::placeholder(ui, rect, &t!("Compiling…")),
         };
         let overlay = if drawn.reference.is_some() { Overlay::Difference } else { Overlay::None };
@@ -214,7 +210,9 @@ impl FenceWorkspace {
             widgets::marker(&view.painter, start, theme::CURSOR);
             widgets::tag(&view.painter, start + egui::vec2(0.0, 8.0), Align2::CENTER_TOP, t!("Start"), theme::CURSOR);
         }
+        drawn.error.iter().for_each(|error| show_error(ui, error));
         let note = match drawn {
+            FencePicture { error: Some(_), .. } => t!("The last version that compiled keeps running"),
             FencePicture { is_partial: true, .. } => {
                 t!("Only the nearest %{count} pieces of the wall are drawn", count = MAX_PANELS)
             }

@@ -7,7 +7,7 @@ use super::Built;
 use crate::project::live::fence::{FencePicture, Tiling};
 use crate::project::solids::{ARROW_EFFECT, ARROW_SPRITE, FenceSetup};
 use crate::project::{Edit, ShaderSource};
-use crate::shader::bundled;
+
 use crate::ui::app::Shared;
 use crate::ui::solid::{self, either, remark};
 use crate::ui::sprites::shader_panel;
@@ -55,7 +55,7 @@ fn look(ui: &mut Ui, setup: &mut FenceSetup, source: &ShaderSource, shared: &mut
     ui.label(t!("Arrow"));
     let (sample, index) = (t!("The sample arrow"), setup.arrow_in(document));
     let shown = index.map_or(&*sample, |index| &document.entries[index].sprite.name);
-    let is_listed = document.entries.iter().any(|entry| entry.sprite.name == ARROW_SPRITE);
+    let is_listed = document.index_of(ARROW_SPRITE).is_some();
     let (name, tip) = (t!("Arrow"), t!("The sprite that is repeated. Drop an image to add your own"));
     if let Some(chosen) =
         solid::sprite_list(ui, [&name, &tip], shown, (!is_listed).then_some(&*sample).as_slice(), document)
@@ -65,16 +65,9 @@ fn look(ui: &mut Ui, setup: &mut FenceSetup, source: &ShaderSource, shared: &mut
     ui.end_row();
 
     ui.label(t!("Shader"));
-    let effects: Vec<_> = bundled::EFFECTS.iter().map(|&name| ShaderSource::Bundled(name.into())).collect();
-    let others = document.shaders.iter().map(|entry| &entry.source).filter(|source| !effects.contains(source));
+    let choices = document.shader_choices();
     let (mut chosen, tip) = (source, t!("The shader of the wall. If it has `repeat` and `speed`, the fence sets them"));
-    widgets::pick(
-        ui,
-        &t!("Fence shader"),
-        &tip,
-        &mut chosen,
-        effects.iter().chain(others).map(|each| (each, each.title())),
-    );
+    widgets::pick(ui, &t!("Fence shader"), &tip, &mut chosen, choices.iter().map(|each| (each, each.title())));
     if chosen != source {
         setup.shader = Some(chosen.title()).filter(|title| title != ARROW_EFFECT);
         // The active shader is the one whose files are watched and whose values have controls.

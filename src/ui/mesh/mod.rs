@@ -147,7 +147,7 @@ impl MeshWorkspace {
         let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(GAP_PT);
         egui::CentralPanel::default().frame(frame).show(ui, |ui| match (&dressed, self.keeper.loaded.clone()) {
             (Some(dressed), Some(loaded)) => {
-                ui.horizontal(|ui| self.toolbar(ui, &mut setup, &dressed.scene, &mut shared));
+                ui.horizontal(|ui| self.toolbar(ui, &mut setup, dressed, &mut shared));
                 self.views(ui, saved, dressed, loaded.bounds, &mut shared);
             }
             _ => {
@@ -207,7 +207,8 @@ impl MeshWorkspace {
         }
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, setup: &mut MeshSetup, scene: &Scene, shared: &mut Shared) {
+    fn toolbar(&mut self, ui: &mut Ui, setup: &mut MeshSetup, dressed: &Dressed, shared: &mut Shared) {
+        let scene = &dressed.scene;
         widgets::check(ui, &t!("Wireframe"), &t!("Draw the triangles' edges in 3D"), &mut setup.marks.wireframe);
         let tip = t!("Draw the same view on the CPU too, and show where the two pictures differ");
         widgets::check(ui, &t!("Compare with software"), &tip, &mut setup.compares);
@@ -216,6 +217,12 @@ impl MeshWorkspace {
             solid::view_controls(ui, shared);
             if shared.view.overlay != before {
                 setup.marks.overlay = Overlay::None;
+            }
+            let tip = t!("Zoom the layout to the picked triangle, or else to the part of the texture that is used");
+            if dressed.uv_bounds.is_some() && widgets::button(ui, &t!("Find UVs"), &tip) {
+                let picked = self.picked().and_then(|picked| scene.image_uvs(picked.triangle));
+                let points = picked.as_ref().map_or(dressed.uv_bounds.as_slice().as_flattened(), |corners| corners);
+                self.layout.look_at(dressed, points);
             }
             if scene.model.materials.len() > 1 {
                 let names = scene.model.materials.iter().enumerate().map(|(at, material)| {

@@ -9,18 +9,13 @@ use crate::project::solids::MeshSetup;
 use crate::sprite::Wrap;
 use crate::ui::app::Shared;
 use crate::ui::solid::{self, remark};
-use crate::ui::widgets::{self, Choice, Icon, check, section};
+use crate::ui::widgets::{self, Choice, Icon, check, choices, section};
 
-impl Choice for MeshFilter {
-    const ALL: &[Self] = &[Self::Nearest, Self::Linear, Self::Mipmaps];
-
-    fn title(self) -> String {
-        match self {
-            Self::Nearest => t!("Nearest"),
-            Self::Linear => t!("Linear"),
-            Self::Mipmaps => t!("Mipmaps"),
-        }
-        .into()
+choices! {
+    MeshFilter {
+        Nearest => t!("Nearest"),
+        Linear => t!("Linear"),
+        Mipmaps => t!("Mipmaps")
     }
 }
 

@@ -11,21 +11,8 @@ use crate::project::{Document, Edit};
 use crate::sprite::{Filter, MAX_SIDE_PX, Wrap};
 use crate::ui::app::Outbox;
 use crate::ui::command::Command;
-use crate::ui::widgets::{self, Choice, check, choice_row, form, number_row};
+use crate::ui::widgets::{self, check, choice_row, choices, form, number_row};
 use crate::uv::UvSpan;
-
-/// Gives an enum its list and its titles.
-macro_rules! choices {
-    ($($ty:ty { $($variant:ident => $title:expr),* })*) => {$(
-        impl Choice for $ty {
-            const ALL: &[Self] = &[$(Self::$variant),*];
-
-            fn title(self) -> String {
-                match self { $(Self::$variant => $title.into()),* }
-            }
-        }
-    )*};
-}
 
 choices! {
     AtlasKind { Dynamic => t!("Dynamic"), Static => t!("Static") }

@@ -82,8 +82,6 @@ fn body(ui: &mut Ui, Verdict { report, atlas }: &Verdict, out: &mut Outbox) -> O
             icon.show(ui);
             ui.colored_label(icon.color(ui), words);
         });
-    }
-    if report.verdict == check::Verdict::Broken {
         ui.weak(t!("Click a finding to see a case that breaks"));
     }
     let mut chosen = None;
@@ -134,14 +132,6 @@ fn capitalised(sentence: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>().replace('`', "")
 }
 
-/// A command-line flag in brackets is of no use here.
-fn without_flag(help: &str) -> String {
-    let parts = help.split_once("`--").and_then(|(before, rest)| Some((before, rest.split_once('`')?.1)));
-    parts.map_or(help.into(), |(before, after)| {
-        [before.trim_end_matches([' ', '(', '（']), after.trim_start_matches([')', '）'])].concat()
-    })
-}
-
 /// Returns whether it was clicked.
 fn card(ui: &mut Ui, title: &str, finding: &Finding) -> bool {
     let icon = [Icon::Bad, Icon::Warning, Icon::Note][finding.severity as usize];
@@ -155,7 +145,7 @@ fn card(ui: &mut Ui, title: &str, finding: &Finding) -> bool {
             ui.spacing_mut().item_spacing.y = 2.0;
             widgets::status(ui, icon, &heading);
             ui.label(capitalised(&finding.message));
-            finding.help.iter().for_each(|help| _ = ui.weak(capitalised(&without_flag(help))));
+            finding.help.iter().for_each(|help| _ = ui.weak(capitalised(help)));
         });
     });
     let response = response.response;

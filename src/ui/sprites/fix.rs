@@ -6,8 +6,8 @@ use rust_i18n::t;
 use super::{code, findings};
 use crate::check::{FixState, Report, Verdict};
 use crate::project::{Action, Edit};
+use crate::shader::Dialect;
 use crate::shader::fix::{self, Pass, Patch};
-use crate::shader::{Dialect, Shader};
 use crate::ui::app::{Outbox, Shared};
 use crate::ui::files::Purpose;
 use crate::ui::theme;
@@ -32,7 +32,7 @@ impl FixTab {
         };
         let passes =
             [Pass::Uniform, Pass::Vertex, Pass::Region].into_iter().filter(|pass| pass.obstacle(dialect).is_none());
-        let applied = applied_pass(&compiled.original.shader, report);
+        let applied = Report::kept_pass(report, &compiled.original.shader);
         let mut pass = applied.unwrap_or(compiled.options.pass);
         let tip = t!(
             "How the shader learns its frame. A uniform is simplest, and costs a draw call a sprite; the others keep batching"
@@ -59,7 +59,7 @@ impl FixTab {
         };
         let shader = &compiled.original.shader;
         if self.shows_game_code {
-            let pass = applied_pass(shader, report).unwrap_or(compiled.options.pass);
+            let pass = Report::kept_pass(report, shader).unwrap_or(compiled.options.pass);
             return game_code(ui, shader.dialect, pass, shared);
         }
         let preview = compiled.patched.as_ref().ok().map(|(patch, _)| patch);
@@ -89,11 +89,6 @@ impl FixTab {
         let (_, diff) = self.diff.get_or_insert_with(|| (key, String::from_utf8_lossy(&patch.diff()).into()));
         listing(ui, "diff", diff, true);
     }
-}
-
-/// The game code must suit the patch that is in the shader, unless a new patch is about to replace that one.
-fn applied_pass(shader: &Shader, report: Option<&Report>) -> Option<Pass> {
-    Pass::patched_into(shader).filter(|_| report.is_none_or(|report| report.verdict != Verdict::Broken))
 }
 
 fn actions(ui: &mut Ui, patch: &Patch, report: Option<&Report>, out: &mut Outbox) {

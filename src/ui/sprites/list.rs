@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use egui::{FontId, Rect, Response, Sense, TextureHandle, Ui, WidgetInfo, accesskit::Role, pos2, vec2};
-use foldhash::HashMap;
-use glam::{UVec2, uvec2};
+use egui::{FontId, Rect, Response, Sense, Ui, WidgetInfo, accesskit::Role, pos2, vec2};
+
+use glam::UVec2;
 use rust_i18n::t;
 
 use super::selection::Selection;
+use super::thumbnails::Thumbnails;
 use crate::atlas::LeftOut;
 use crate::atlas::grid::Grid;
 use crate::check::Match;
 use crate::project::live::Packed;
 use crate::project::{Document, Edit, Entry};
-use crate::sprite::{Texels, codec};
+use crate::sprite::codec;
 use crate::ui::app::Outbox;
 use crate::ui::command::Command;
 use crate::ui::dialogs::Dialog;
@@ -21,15 +22,13 @@ use crate::ui::theme;
 use crate::ui::widgets::{self, Icon};
 
 const ROW_PT: f32 = 34.0;
-const THUMBNAIL_PX: u32 = 56;
-const MAX_THUMBNAILS: usize = 512;
 
 #[derive(Default)]
 pub struct List {
     filter: String,
     /// The indices that pass the filter, with the entries and the filter that they were found for.
     matching: Option<(Arc<Vec<Entry>>, String, Vec<usize>)>,
-    thumbnails: HashMap<u64, TextureHandle>,
+    thumbnails: Thumbnails,
     /// The scroll offset and the height in view at the last frame.
     view_pt: (f32, f32),
 }
@@ -163,17 +162,7 @@ impl List {
                 },
             );
         }
-        let thumbnail = self.thumbnail(ui, &entry.sprite.texels);
-        let shown = Rect::from_center_size(
-            pos2(rect.left() + 18.0, rect.center().y),
-            thumbnail.resolution_vec2() * (28.0 / thumbnail.resolution_vec2().max_elem()),
-        );
-        ui.painter().image(
-            thumbnail.id(),
-            shown,
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            egui::Color32::WHITE,
-        );
+        self.thumbnails.paint(ui, pos2(rect.left() + 18.0, rect.center().y), &entry.sprite.texels);
 
         let (icon, remark) = match (left_out, mark) {
             _ if entry.is_missing => (Some(Icon::Warning), t!("its file is missing")),
@@ -280,37 +269,6 @@ impl List {
                 });
             }
         });
-    }
-
-    /// Four taps a pixel, so that the cost does not depend on the sprite's size.
-    fn thumbnail(&mut self, ui: &Ui, texels: &Texels) -> TextureHandle {
-        if self.thumbnails.len() > MAX_THUMBNAILS {
-            self.thumbnails.clear();
-        }
-        let make = || {
-            let full = texels.size_px();
-            let size = (full * THUMBNAIL_PX / full.max_element()).clamp(UVec2::ONE, full);
-            let pixel = |at: UVec2| {
-                let taps = [uvec2(1, 1), uvec2(3, 1), uvec2(1, 3), uvec2(3, 3)]
-                    .map(|tap| texels.image[((at * 4 + tap) * full / (size * 4)).into()].0);
-                let color = |[r, g, b, a]: [u8; 4]| {
-                    if texels.premultiplied {
-                        egui::Color32::from_rgba_premultiplied(r, g, b, a)
-                    } else {
-                        egui::Color32::from_rgba_unmultiplied(r, g, b, a)
-                    }
-                };
-                let [a, b, c, d] = taps.map(color);
-                a.lerp_to_gamma(b, 0.5).lerp_to_gamma(c.lerp_to_gamma(d, 0.5), 0.5)
-            };
-            let pixels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| uvec2(x, y))).map(pixel).collect();
-            ui.load_texture(
-                "thumbnail",
-                egui::ColorImage::new(size.as_usizevec2().into(), pixels),
-                egui::TextureOptions::LINEAR,
-            )
-        };
-        self.thumbnails.entry(texels.id()).or_insert_with(make).clone()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The Sprites workspace: the list, the three pictures, the page, the tabs and the findings.
 
+mod annotated;
 pub mod atlas_settings;
 mod code;
 mod findings;
@@ -12,8 +13,8 @@ mod scene;
 mod selection;
 pub mod shader_panel;
 mod source;
-
-use std::sync::Arc;
+mod thumbnails;
+mod values;
 
 use egui::{Panel, Ui};
 use glam::{UVec2, Vec2};
@@ -24,7 +25,7 @@ use self::selection::Selection;
 pub use self::source::save_shader;
 use super::app::{Outbox, Shared};
 use super::command::Command;
-use super::widgets::{self, Choice};
+use super::widgets::{self, Choice, choices};
 use crate::check::pictures::View;
 use crate::check::{Cause, Finding};
 use crate::gpu::shot::{Pose, Subject};
@@ -34,9 +35,7 @@ use crate::project::live::preview::{self, Preview};
 use crate::project::live::survey::{self, Survey, Verdict};
 use crate::project::live::{Compiled, Compiler, Packed, Packer};
 use crate::project::{Document, Edit, ShaderSource, sample};
-use crate::shader::param::Image;
-use crate::shader::{Role, Tuning};
-use crate::sprite::Sprite;
+use crate::shader::Tuning;
 
 /// While time runs, the marks in the list are for this moment, so that they hold still.
 const SURVEY_TIME_S: f32 = 1.21;
@@ -49,16 +48,11 @@ enum Tab {
     Fix,
 }
 
-impl Choice for Tab {
-    const ALL: &[Self] = &[Self::Scene, Self::Source, Self::Fix];
-
-    fn title(self) -> String {
-        match self {
-            Self::Scene => t!("Scene"),
-            Self::Source => t!("Source"),
-            Self::Fix => t!("Fix"),
-        }
-        .into()
+choices! {
+    Tab {
+        Scene => t!("Scene"),
+        Source => t!("Source"),
+        Fix => t!("Fix")
     }
 }
 
@@ -75,21 +69,11 @@ pub struct Spot {
     view: View,
 }
 
-/// A finding's values, which the pictures show in place of the user's until those or the shader change.
-struct Borrowed {
-    tuning: Tuning,
-    /// The values in words.
-    setting: String,
-    in_place_of: (ShaderSource, Tuning),
-}
-
 pub struct SpritesWorkspace {
     selection: Selection,
     /// The sprite in the pictures, and the layout and index that it was made from. A probe has neither.
     subject: Option<(Same<Subject>, Option<Placed>)>,
-    /// The backdrop as a shader reads it, and the colours that it was made of.
-    screen: Option<([egui::Color32; 2], Image)>,
-    borrowed: Option<Borrowed>,
+    values: values::Values,
     draw_calls: Option<(Same<Packed>, Option<Same<Compiled>>, usize)>,
     /// Whether the pictures are of the shader as it is compiled now.
     has_pictures: bool,
@@ -112,8 +96,7 @@ impl SpritesWorkspace {
         Self {
             selection: Selection::of(sample::HERO.into()),
             subject: None,
-            screen: None,
-            borrowed: None,
+            values: values::Values::default(),
             draw_calls: None,
             has_pictures: false,
             tab: Tab::default(),
@@ -176,7 +159,7 @@ impl SpritesWorkspace {
     pub fn show(&mut self, ui: &mut Ui, mut shared: Shared) {
         let (document, packed) = (&shared.session.document, shared.packer.packed());
         self.selection.follow(document);
-        let tuning = self.tuning_with_screen(ui, &shared);
+        let tuning = self.values.with_screen(ui, &shared);
         self.ask(&mut shared, &tuning);
 
         let width = ui.available_width();
@@ -239,18 +222,12 @@ impl SpritesWorkspace {
                 .error()
                 .or(self.preview.latest().and_then(|(_, answer)| answer.as_ref().err()))
                 .cloned();
-            if let Some(setting) = self.borrowed.as_ref().map(|borrowed| borrowed.setting.clone()) {
-                ui.horizontal(|ui| {
-                    if widgets::button(ui, &t!("Back to mine"), &t!("Show the parameters as you set them")) {
-                        self.borrowed = None;
-                        ui.request_repaint();
-                    }
-                    ui.add(egui::Label::new(format!("{}: {setting}", t!("Showing a finding's values"))).truncate());
-                });
-            }
+            self.values.banner(ui);
             let verdict = self.verdict.latest().and_then(|(_, verdict)| verdict.as_ref().ok());
-            self.pictures.has_seam =
-                verdict.is_some_and(|verdict| verdict.atlas.iter().any(|finding| finding.cause == Cause::Seam));
+            let seam = verdict.and_then(|verdict| verdict.atlas.iter().find(|finding| finding.cause == Cause::Seam));
+            self.pictures.has_seam = seam
+                .zip(self.subject.as_ref())
+                .is_some_and(|(seam, (subject, _))| subject.packed.is_some() && seam.sprites.contains(&subject.name));
             self.pictures.show(
                 ui,
                 shown(&self.preview, shared.compiler).filter(|_| self.subject.is_some()),
@@ -316,27 +293,6 @@ impl SpritesWorkspace {
             });
     }
 
-    /// The active shader's values, with the backdrop for any texture that reads the screen.
-    fn tuning_with_screen(&mut self, ui: &Ui, shared: &Shared) -> Tuning {
-        let own = shared.session.document.shader();
-        self.borrowed
-            .take_if(|Borrowed { in_place_of: (source, tuning), .. }| *source != own.source || *tuning != own.tuning);
-        let mut tuning = self.borrowed.as_ref().map_or(&own.tuning, |borrowed| &borrowed.tuning).clone();
-        let colors = shared.view.backdrop_colors(ui);
-        self.screen.take_if(|(made_of, _)| *made_of != colors);
-        let passes = shared.compiler.compiled.iter().flat_map(|compiled| &compiled.original.passes);
-        for texture in passes.flat_map(|pass| &pass.program.textures).filter(|texture| texture.role == Role::Screen) {
-            let checks = || {
-                image::RgbaImage::from_fn(256, 256, |x, y| {
-                    image::Rgba(colors[(x / 16 + y / 16) as usize % 2].to_array())
-                })
-            };
-            let (_, screen) = self.screen.get_or_insert_with(|| (colors, Image(Arc::new(Sprite::new("", checks())))));
-            tuning.textures.entry(texture.name.clone()).or_insert_with(|| screen.clone());
-        }
-        tuning
-    }
-
     /// Tells the workers what is wanted now.
     fn ask(&mut self, shared: &mut Shared, tuning: &Tuning) {
         let (document, Some(packed)) = (&shared.session.document, shared.packer.packed()) else { return };
@@ -356,7 +312,7 @@ impl SpritesWorkspace {
         self.has_pictures =
             self.preview.latest().is_some_and(|(asked, _)| asked.compiled == compiled) || self.subject.is_none();
         let (clock, compares) = (shared.view.clock, self.has_pictures);
-        let time = |seconds: f32| if compiled.uses_time() { seconds } else { 0.0 };
+        let time = |seconds: f32| if compiled.original.uses_time() { seconds } else { 0.0 };
         if let Some((subject, _)) = &self.subject {
             let stretch_px = subject.borders_px.map(|_| subject.alone.size_px() * UVec2::new(3, 2));
             let pose = Pose {
@@ -393,7 +349,8 @@ impl SpritesWorkspace {
             packed: packed.clone(),
             tuning: document.shader().tuning.clone(),
         };
-        self.survey.ask((question.clone(), moment));
+        let as_shown = survey::Question { tuning: self.values.shown(document.shader()).clone(), ..question.clone() };
+        self.survey.ask((as_shown, moment));
         self.verdict.ask(question);
     }
 
@@ -404,29 +361,23 @@ impl SpritesWorkspace {
             self.source.scroll_to = Some(location.line);
         }
         let Some(scenario) = &finding.scenario else { return };
-        match shared.session.document.entries.iter().any(|entry| entry.sprite.name == scenario.subject.name) {
-            true => self.select(scenario.subject.name.clone()),
-            false => {
-                self.selection.mark();
-                self.subject = Some((Same::new(scenario.subject.clone()), None));
-            }
+        if shared.session.document.index_of(&scenario.subject.name).is_some() {
+            self.select(scenario.subject.name.clone());
+        } else {
+            self.selection.mark();
+            self.subject = Some((Same::new(scenario.subject.clone()), None));
         }
         self.pictures.canvas.fit();
+        self.pictures.close_up = finding.spot_px.map(|spot_px| (scenario.subject.name.clone(), spot_px));
         self.pictures.emulates_mediump |= finding.cause == Cause::Precision;
+        shared.view.channels[3] = finding.cause != Cause::Fringe;
         if finding.cause >= Cause::Seam {
             // Any other shader would hide what the atlas itself does.
             shared.out.edit(Edit::UseShader(ShaderSource::plain()));
             self.pictures.scale = Some(scenario.pose.zoom);
-            shared.view.channels[3] = finding.cause != Cause::Fringe;
         } else {
             (shared.view.clock.is_playing, shared.view.clock.seconds) = (false, scenario.time.into());
-            let own = shared.session.document.shader();
-            let in_place_of = (own.source.clone(), own.tuning.clone());
-            self.borrowed = (scenario.tuning != own.tuning).then(|| Borrowed {
-                tuning: scenario.tuning.clone(),
-                setting: scenario.describe(),
-                in_place_of,
-            });
+            self.values.borrow(scenario, shared.session.document.shader());
         }
     }
 }

@@ -1,10 +1,12 @@
 //! The three pictures side by side, with their badges, overlays and the values under the cursor.
 
+use std::borrow::Cow;
+
 use egui::{Align, Align2, Layout, Rect, RichText, Ui, UiBuilder, vec2};
-use glam::{Affine2, UVec2, Vec2};
+use glam::{UVec2, Vec2};
 use rust_i18n::t;
 
-use super::{Shown, Spot, list};
+use super::{Shown, Spot, annotated, list};
 use crate::atlas::LeftOut;
 use crate::check::Match;
 use crate::check::pictures::View;
@@ -13,14 +15,16 @@ use crate::gpu::shot::{Shot, Way};
 use crate::sprite::Texels;
 use crate::ui::app::Shared;
 use crate::ui::bridge::Picture;
-use crate::ui::canvas::{Canvas, Viewport};
+use crate::ui::canvas::Canvas;
 use crate::ui::command::{Command, FLIP_KEY};
 use crate::ui::theme;
-use crate::ui::view::{self, Overlay};
+use crate::ui::view;
 use crate::ui::widgets::{self, Icon};
 
 /// No picture is drawn with more pixels than this, unless the sprite itself has them.
 const MAX_PIXELS: f32 = 1.1e6;
+/// How many texels a close-up shows to either side.
+const CLOSE_UP_PX: f32 = 6.0;
 const SCALES: [f32; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 
 #[derive(Default)]
@@ -30,8 +34,10 @@ pub struct Pictures {
     /// The size that the game draws the sprite at. Without one, it follows the view.
     pub scale: Option<f32>,
     pub emulates_mediump: bool,
-    /// The badges judge the shader alone, so the headline must own up to a seam.
+    /// Whether the sprite has a seam, which a comparison leaves out.
     pub has_seam: bool,
+    /// A sprite, and a point of it to move in on once it is shown.
+    pub close_up: Option<(String, Vec2)>,
     pub hover: Option<Spot>,
     pub pin: Option<Spot>,
     /// Screen pixels for each of the sprite's at the last frame, and the sprite that this was.
@@ -97,6 +103,9 @@ impl Pictures {
         if self.seen.as_ref().is_some_and(|(_, name)| *name != shot.subject.name) {
             (self.canvas, self.pin) = (Canvas::default(), None);
         }
+        if let Some((_, spot_px)) = self.close_up.take_if(|(name, _)| *name == shot.subject.name) {
+            self.canvas.look_at([-CLOSE_UP_PX, CLOSE_UP_PX].map(|reach| shot.canvas_from_sprite(spot_px) + reach));
+        }
         self.headline(ui, (question, preview), left_out);
 
         let area = ui.available_rect_before_wrap();
@@ -130,14 +139,14 @@ impl Pictures {
                 continue;
             };
             let reference = preview.pictures[0].as_ref().map(|(alone, _)| alone.clone());
-            paint(
+            annotated::paint(
                 ui,
                 &viewport,
                 &shot,
                 view,
                 Picture { overlay: shared.view.overlay, reference, ..shared.view.picture(ui, picture) },
             );
-            badge(ui, rect.with_min_y(rect.bottom() - 20.0), view, *state, left_out.is_some());
+            badge(ui, rect.with_min_y(rect.bottom() - 20.0), view, self.judgement(view, *state, left_out));
             view::picture_menu(
                 &viewport.response,
                 picture,
@@ -201,6 +210,23 @@ impl Pictures {
         });
     }
 
+    fn judgement(&self, view: View, state: Option<Match>, left_out: Option<LeftOut>) -> (Icon, Cow<'static, str>) {
+        match state {
+            None => (Icon::Note, t!("Comparing…")),
+            _ if view == View::Alone => (Icon::Note, t!("As the editor shows it")),
+            Some(Match::Same) if left_out.is_some() => (Icon::Good, t!("Matches: it is not packed")),
+            Some(Match::Same | Match::Rounding) if self.has_seam && view == View::Raw => {
+                (Icon::Warning, t!("Its edge has a seam"))
+            }
+            Some(Match::Same) => (Icon::Good, t!("Matches")),
+            Some(Match::Rounding) => (Icon::Good, t!("Matches, apart from rounding")),
+            Some(Match::Differs(share)) => {
+                (Icon::Bad, t!("Broken: %{percent}% differs", percent = (share * 100.0).ceil()))
+            }
+            Some(Match::Unfinished) => (Icon::Warning, t!("A loop does not finish")),
+        }
+    }
+
     fn toolbar(&mut self, ui: &mut Ui, shared: &mut Shared) {
         ui.horizontal(|ui| {
             widgets::choice(ui, &t!("Overlay"), &Command::NextOverlay.tooltip(ui), &mut shared.view.overlay);
@@ -226,86 +252,7 @@ impl Pictures {
     }
 }
 
-/// The picture with its overlay, grid and the UVs of its corners.
-fn paint(ui: &Ui, viewport: &Viewport, shot: &Shot, view: View, picture: Picture) {
-    let canvas_px = shot.canvas_px().as_vec2();
-    let (rect, frame) = (viewport.screen_rect(Vec2::ZERO, canvas_px), shot.frame_px());
-    let whole = [Vec2::ZERO, Vec2::ONE];
-    let covered = if view == View::Alone {
-        whole
-    } else {
-        [frame.min, frame.max()].map(|corner| corner.as_vec2() / shot.size_px().as_vec2())
-    };
-    let [origin, right, down] = [Vec2::ZERO, Vec2::X, Vec2::Y].map(|across| uv_at(shot, view, across));
-    let uv_from_across = Affine2::from_cols(right - origin, down - origin, origin);
-    // A raw UV changes so little over the picture that tenths would show no line at all.
-    let grid_scale = 10f32.powf((-(right + down - 2.0 * origin).abs().max_element().log10()).round().max(0.0));
-    let overlay = picture.overlay;
-    Picture { uv_from_across, covered, grid_scale, ..picture }.paint(ui, viewport.rect(), rect);
-    if shot.pose.stretch_px.is_none() {
-        viewport.texel_grid(canvas_px);
-    }
-    let [min, max] = covered.map(|across| viewport.screen_from_content(across * canvas_px));
-    if covered != whole {
-        viewport.painter.rect_stroke(Rect { min, max }, 0.0, (1.0, theme::OUTLINE), egui::StrokeKind::Outside);
-    }
-    if overlay == Overlay::Grid {
-        return grid_labels(viewport, rect, uv_from_across, grid_scale);
-    }
-    let shown = Rect { min, max }.union(Rect::from_center_size(min.lerp(max, 0.5), vec2(150.0, 40.0)));
-    for align in [Align2::LEFT_TOP, Align2::RIGHT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM] {
-        let across = covered[0] + (covered[1] - covered[0]) * Vec2::new(align.x().to_factor(), align.y().to_factor());
-        let uv = uv_at(shot, view, across);
-        let text = if uv == uv.round() { pair(uv, 0) } else { pair(uv, 3) };
-        widgets::tag(
-            &viewport.painter,
-            align.pos_in_rect(&shown),
-            align,
-            text,
-            if view == View::Raw { theme::SELECTED } else { theme::CURSOR },
-        );
-    }
-}
-
-/// The value of each grid line, along the top and the left edge of what is in view.
-fn grid_labels(viewport: &Viewport, rect: Rect, uv_from_across: Affine2, grid_scale: f32) {
-    let (step, visible) = (0.1 / grid_scale, rect.intersect(viewport.rect()));
-    for axis in 0..2 {
-        let along = uv_from_across.matrix2.col(axis);
-        let component = along.abs().max_position();
-        let (start, change) = (uv_from_across.translation[component], along[component]);
-        let every = ([46.0, 18.0][axis] / (rect.size()[axis] * step / change.abs())).ceil().max(1.0) as i32;
-        let lines =
-            (start.min(start + change) / step).ceil() as i32..=(start.max(start + change) / step).floor() as i32;
-        for value in lines.filter(|line| line % every == 0).map(|line| line as f32 * step) {
-            let mut at = visible.min;
-            at[axis] = rect.min[axis] + rect.size()[axis] * (value - start) / change;
-            if at[axis] > visible.min[axis] + [30.0, 14.0][axis]
-                && at[axis] < viewport.rect().max[axis] - [18.0, 7.0][axis]
-            {
-                let text = format!("{} {value:.*}", ["u", "v"][component], grid_scale.log10().round() as usize + 1);
-                widgets::tag(
-                    &viewport.painter,
-                    at,
-                    [Align2::CENTER_TOP, Align2::LEFT_CENTER][axis],
-                    text,
-                    theme::CURSOR,
-                );
-            }
-        }
-    }
-}
-
-fn badge(ui: &mut Ui, rect: Rect, view: View, state: Option<Match>, is_left_out: bool) {
-    let (icon, text) = match state {
-        None => (Icon::Note, t!("Comparing…")),
-        _ if view == View::Alone => (Icon::Note, t!("As the editor shows it")),
-        Some(Match::Same) if is_left_out => (Icon::Good, t!("Matches: it is not packed")),
-        Some(Match::Same) => (Icon::Good, t!("Matches")),
-        Some(Match::Rounding) => (Icon::Good, t!("Matches, apart from rounding")),
-        Some(Match::Differs(share)) => (Icon::Bad, t!("Broken: %{percent}% differs", percent = (share * 100.0).ceil())),
-        Some(Match::Unfinished) => (Icon::Warning, t!("A loop does not finish")),
-    };
+fn badge(ui: &mut Ui, rect: Rect, view: View, (icon, text): (Icon, Cow<str>)) {
     let words = RichText::new(text).color(icon.color(ui)).size(14.0);
     let width = egui::WidgetText::from(words.clone())
         .into_galley(ui, Some(egui::TextWrapMode::Extend), f32::INFINITY, egui::TextStyle::Body)

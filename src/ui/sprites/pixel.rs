@@ -114,7 +114,8 @@ fn owner(shot: &Shot, read: &Read, packed: Option<&Packed>) -> (Icon, String) {
     }
     let neighbour = packed.zip(shot.subject.packed.as_ref()).and_then(|(packed, (page, _))| {
         let page = packed.layout.pages.iter().position(|other| Arc::ptr_eq(other, page))?;
-        Some(packed.document.entries[packed.layout.owner(page, point)?].sprite.name.clone())
+        let (owner, _) = packed.frames[page].iter().find(|(_, frame)| frame.on_page().contains(point))?;
+        Some(packed.document.entries[*owner].sprite.name.clone())
     });
     (Icon::Bad, neighbour.unwrap_or_else(|| t!("the gutter").into()))
 }

@@ -87,7 +87,7 @@ impl SceneTab {
             .round()
             .max(Vec2::ONE)
             .as_uvec2();
-        let time = if compiled.uses_time() { shared.view.clock.seconds as f32 } else { 0.0 };
+        let time = if compiled.original.uses_time() { shared.view.clock.seconds as f32 } else { 0.0 };
         let pose = shared.session.document.pose();
         self.painter.collect();
         if let Some(tuning) = tuning {

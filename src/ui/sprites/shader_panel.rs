@@ -7,7 +7,7 @@ use rust_i18n::t;
 use crate::project::live::Compiler;
 use crate::project::{Document, Edit, ShaderSource};
 use crate::shader::types::Scalar;
-use crate::shader::{Param, Program, Role, Shader, Switch, Tuning, bundled};
+use crate::shader::{Param, Program, Role, Shader, Switch, Tuning};
 use crate::ui::app::Outbox;
 use crate::ui::files::Purpose;
 use crate::ui::widgets::{self, form};
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, document: &Document, compiler: &Compiler, out: &mut Out
     else {
         return;
     };
-    let programs: Vec<&Program> = original.passes.iter().map(|pass| &*pass.program).collect();
+    let programs: Vec<&Program> = original.programs().collect();
     let mut tuning = entry.tuning.clone();
     controls(ui, &original.shader, &programs, &mut tuning, out);
     if tuning != entry.tuning {
@@ -38,9 +38,7 @@ fn chooser(ui: &mut Ui, document: &Document, out: &mut Outbox) {
     let active = &document.shader().source;
     ui.horizontal(|ui| {
         widgets::heading(ui, &t!("Shader"));
-        let effects: Vec<ShaderSource> =
-            bundled::EFFECTS.iter().map(|&name| ShaderSource::Bundled(name.into())).collect();
-        let others = document.shaders.iter().map(|entry| &entry.source).filter(|source| !effects.contains(source));
+        let choices = document.shader_choices();
         let mut chosen = active;
         let list = egui::ComboBox::from_id_salt("shader")
             .selected_text(active.title())
@@ -48,7 +46,7 @@ fn chooser(ui: &mut Ui, document: &Document, out: &mut Outbox) {
             .height(420.0)
             .truncate()
             .show_ui(ui, |ui| {
-                for source in effects.iter().chain(others) {
+                for source in &choices {
                     let tip = if let ShaderSource::File(path) = source {
                         path.display().to_string().into()
                     } else {
@@ -64,7 +62,7 @@ fn chooser(ui: &mut Ui, document: &Document, out: &mut Outbox) {
                 ) {
                     out.file = Some(Purpose::Open);
                 }
-                if !effects.contains(active)
+                if !active.is_effect()
                     && widgets::button(ui, &t!("Close this shader"), &t!("Take it out of the project; its file stays"))
                 {
                     out.edit(Edit::CloseShader);

@@ -84,7 +84,10 @@ fn both_views_show_the_overlay_and_the_highlight_on_the_right_triangle() {
     let scene = textured(obj(SQUARE.replace("vt 0 1", "vt 0 1.01")).unwrap(), &exact(), &black);
     let audit = Arc::new(Audit::new(&scene, &Progress::default()).unwrap());
     let mut renderer = renderer();
-    for viewpoint in [Viewpoint::Orbit(head_on()), Viewpoint::Layout { window: UvWindow::default(), material: None }] {
+    for viewpoint in [
+        Viewpoint::Orbit(head_on()),
+        Viewpoint::Layout { window: UvWindow::default(), material: None, px_per_point: 1.0 },
+    ] {
         let mut hues = |overlay, highlight| {
             let subject =
                 Subject { scene: &scene, audit: Some(&audit), marks: Marks { overlay, highlight, wireframe: true } };
@@ -112,8 +115,11 @@ fn the_layout_shows_the_window_and_marks_the_origin() {
     let mut renderer = renderer();
     for (flip_v, origin_y) in [(None, 150), (Some(false), 50)] {
         let scene = textured(obj(SQUARE).unwrap(), &Look { flip_v, ..exact() }, &image);
-        let viewpoint =
-            Viewpoint::Layout { window: UvWindow { min: vec2(-0.5, -0.5), size: vec2(2.0, 2.0) }, material: None };
+        let viewpoint = Viewpoint::Layout {
+            window: UvWindow { min: vec2(-0.5, -0.5), size: vec2(2.0, 2.0) },
+            material: None,
+            px_per_point: 1.0,
+        };
         let picture = renderer
             .render(Subject { scene: &scene, audit: None, marks: Marks::default() }, viewpoint, uvec2(200, 200))
             .unwrap();

@@ -40,10 +40,10 @@ fn perspective_correct_uvs_follow_the_ray_and_affine_ones_the_screen() {
     // The ray falls half a unit for each unit of depth; on the screen the floor runs from -1 to -1/4.
     assert!((v(false) - 1.0 / 3.0).abs() < 1e-5 && (v(true) - 2.0 / 3.0).abs() < 1e-5);
     let explained = explain(&floor, RasterSettings::default(), 10, uvec2(5, 7));
-    assert!(explained.position.abs_diff_eq(vec3(0.2, -1.0, -1.0), 1e-5) && (explained.depth - 2.0).abs() < 1e-5);
+    assert!(explained.position.abs_diff_eq(vec3(0.2, -1.0, -1.0), 1e-5));
     let hits = floor.pick_uv(explained.lookup.unwrap().image_uv, None);
     assert_eq!(hits.iter().map(|hit| hit.triangle).collect::<Vec<_>>(), [explained.triangle]);
-    assert!(hits[0].position.abs_diff_eq(explained.position, 1e-5));
+    assert!(hits[0].weights.abs_diff_eq(explained.weights, 1e-5));
 }
 
 #[test]

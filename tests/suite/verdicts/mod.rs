@@ -9,9 +9,10 @@ mod patches;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use uvscope::check::{Cause, Checker, FixState, Options, Report, Severity, Verdict};
+use uvscope::check::{Cause, Checker, FixState, Report, Severity, Verdict};
 use uvscope::gpu::shot::Subject;
 use uvscope::progress::Progress;
+use uvscope::shader::fix::Options;
 use uvscope::shader::{Shader, Tuning};
 
 use crate::shaders::{renderer, shaders_in};

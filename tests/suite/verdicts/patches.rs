@@ -1,6 +1,7 @@
 //! Patches under each option, and wrong ones that the verification must catch.
 
-use uvscope::check::{FixState, Options, Verdict};
+use uvscope::check::{FixState, Verdict};
+use uvscope::shader::fix::Options;
 use uvscope::shader::fix::{self, Pass, Patch};
 use uvscope::shader::{Shader, Tuning};
 use uvscope::sprite::{Filter, Sampling, Wrap};

@@ -1,0 +1,87 @@
+//! The values that an engine would give a shader's uniforms, by their roles.
+
+use glam::{Mat3, Mat4, UVec2, Vec2, Vec4, Vec4Swizzles, vec3, vec4};
+
+use crate::shader::lower::Input;
+use crate::shader::{Program, Role, Tuning, fix};
+use crate::uv::{Frame, Rect};
+
+/// Everything that a role's value is made from.
+pub struct Surroundings {
+    pub frame: Frame,
+    /// The size of the texture that is bound.
+    pub bound_px: UVec2,
+    /// See [`fix::frame_values`].
+    pub values: [Vec4; 3],
+    pub time: f32,
+    pub viewport: Rect,
+    pub projection: Mat4,
+}
+
+impl Surroundings {
+    /// The uniform buffer of one draw.
+    pub fn uniforms(&self, program: &Program, tuning: &Tuning) -> Vec<f32> {
+        let mut floats = vec![0.0; program.slots * 4];
+        Vec4::from((self.viewport.min.as_vec2(), self.viewport.size.as_vec2())).write_to_slice(&mut floats);
+        let mut write =
+            |offsets: &[usize], values: &[f32]| offsets.iter().zip(values).for_each(|(&at, &value)| floats[at] = value);
+        for param in &program.params {
+            write(&param.offsets, &param.value(tuning));
+        }
+        for input in program.inputs.iter().filter(|input| input.role != Role::Value && !input.offsets.is_empty()) {
+            write(&input.offsets, &self.value(input, program.v_is_up));
+            write(&input.offsets, tuning.values.get(&input.name).map_or(&[], Vec::as_slice));
+        }
+        floats
+    }
+
+    fn value(&self, input: &Input, v_is_up: bool) -> Vec<f32> {
+        let page = self.bound_px.as_vec2();
+        let sized = |size: UVec2| Vec4::from((size.as_vec2(), 1.0 / size.as_vec2()));
+        let rect = self.frame.on_page();
+        let (mut min, size) = (rect.min.as_vec2(), rect.size.as_vec2());
+        if v_is_up {
+            min.y = page.y - min.y - size.y;
+        }
+        let in_uv = |a: Vec2, b: Vec2| Vec4::from((a / page, b / page));
+        let t = self.time;
+        let cocos2dx_times = vec4(t / 8.0, t / 4.0, t / 2.0, t);
+        let vector = match input.role {
+            Role::Time => match &*input.name {
+                "cc_time" => vec4(t, 1.0 / 60.0, (t * 60.0).floor(), t),
+                "CC_Time" => vec4(t / 10.0, t, t * 2.0, t * 4.0),
+                "CC_SinTime" => cocos2dx_times.map(f32::sin),
+                "CC_CosTime" => cocos2dx_times.map(f32::cos),
+                _ => Vec4::splat(t),
+            },
+            Role::Frame => in_uv(min, min + size),
+            Role::FrameXywh => in_uv(min, size),
+            Role::FrameClamp => in_uv(min + 0.5, min + size - 0.5),
+            Role::FramePx => (min, min + size).into(),
+            Role::FrameXywhPx => (min, size).into(),
+            Role::Turn => Vec4::splat(self.frame.turn.is_sideways().into()),
+            Role::SpriteSize => sized(self.frame.source_px),
+            Role::SpriteTexel => sized(self.frame.source_px).zwxy(),
+            Role::PageSize => sized(self.bound_px),
+            Role::PageTexel => sized(self.bound_px).zwxy(),
+            Role::ScreenSize => sized(self.viewport.size),
+            Role::FixFrame => self.values[0],
+            Role::FixSize => self.values[1],
+            Role::FixTrim => self.values[2],
+            Role::FrameMatrix => {
+                let [frame, size, _] =
+                    fix::frame_values(&self.frame.without_margins(), self.bound_px, v_is_up, Default::default());
+                let (u, v) = (vec3(frame.z, 0.0, 0.0), vec3(0.0, frame.w, 0.0));
+                let (u, v) = if size.z > 0.5 { (vec3(0.0, u.x, 0.0), vec3(v.y, 0.0, 0.0)) } else { (u, v) };
+                return Mat3::from_cols(u, v, frame.xy().extend(1.0)).to_cols_array().into();
+            }
+            Role::Projection if input.shape.columns == 3 => {
+                let m = self.projection;
+                return Mat3::from_cols(m.x_axis.xyw(), m.y_axis.xyw(), m.w_axis.xyw()).to_cols_array().into();
+            }
+            Role::Projection => return self.projection.to_cols_array().into(),
+            Role::Value | Role::Uv | Role::LocalUv | Role::Position | Role::Sampler | Role::Screen => Vec4::ZERO,
+        };
+        vector.to_array().into()
+    }
+}

@@ -1,0 +1,83 @@
+//! Changes to a shader's own text: drafts in the editor, and patches.
+
+use std::path::PathBuf;
+
+use rust_i18n::t;
+
+use super::{Session, saved};
+use crate::disk::{self, FileError};
+use crate::project::draft::Draft;
+use crate::project::{Edit, ShaderSource};
+use crate::shader::fix::Patch;
+use crate::shader::{File, bundled};
+
+impl Session {
+    /// Unsaved text that stands in for the shader's file.
+    pub fn draft_file(&self, source: &ShaderSource) -> Option<File> {
+        self.drafts.get(source).map(Draft::file)
+    }
+
+    /// The shader's own file as the editor shows it: the draft, or else what is stored.
+    pub fn editor_text(&self, source: &ShaderSource) -> Result<Draft, FileError> {
+        let stored = || match source {
+            ShaderSource::Bundled(name) => {
+                bundled::file(name).ok_or_else(|| FileError::new(name, "there is no such bundled shader"))
+            }
+            ShaderSource::File(path) => Ok(File::new(path, disk::read(path, disk::MIB)?)),
+        };
+        self.drafts.get(source).cloned().map_or_else(|| stored().map(Draft::new), Ok)
+    }
+
+    pub(super) fn set_draft(&mut self, source: ShaderSource, text: String) {
+        let Some(mut draft) = self.checked(self.editor_text(&source)).filter(Draft::is_editable) else { return };
+        draft.text = text;
+        if draft.file().bytes == draft.base.bytes {
+            self.drafts.remove(&source)
+        } else {
+            self.drafts.insert(source, draft)
+        };
+    }
+
+    pub(super) fn save_draft(&mut self, source: ShaderSource, copy: Option<PathBuf>) {
+        let Some(draft) = self.checked(self.editor_text(&source)) else { return };
+        let bytes = if draft.is_editable() { draft.file().bytes } else { draft.base.bytes.clone() };
+        let written = match &copy {
+            Some(path) => disk::write(path, &bytes),
+            None if matches!(source, ShaderSource::File(_)) && self.drafts.contains_key(&source) => draft.save(),
+            None => return,
+        };
+        if self.checked(written).is_some() {
+            self.drafts.remove(&source);
+            self.disk_revision += 1;
+            self.events.push(saved(copy.as_ref().unwrap_or(&draft.base.path)));
+            let Some(path) = copy else { return };
+            self.change(None, |document| {
+                let tuning = document.shader().tuning.clone();
+                document.open_shader(ShaderSource::File(path));
+                Edit::SetTuning(tuning).apply(document);
+            });
+        }
+    }
+
+    /// Into the file, or into the editor if that holds the text that the patch was made for.
+    pub(super) fn patch(&mut self, source: &ShaderSource, patch: &Patch) -> bool {
+        let (before, after) = &patch.files[0];
+        if matches!(source, ShaderSource::File(_)) && !self.drafts.contains_key(source) {
+            self.disk_revision += 1;
+            let written = self.checked(patch.write());
+            self.events.extend(written.map(|()| saved(&before.path)));
+            return written.is_some();
+        }
+        let fits = self.editor_text(source).is_ok_and(|draft| draft.file().bytes == before.bytes)
+            && patch.changed().all(|(file, _)| file.path == before.path);
+        if fits {
+            self.set_draft(source.clone(), Draft::new(after.clone()).text);
+        } else {
+            self.report(
+                [FileError::new(&before.path, t!("it has edits that the patch does not fit; save it and try again"))],
+                false,
+            );
+        }
+        fits
+    }
+}

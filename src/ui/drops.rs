@@ -1,0 +1,41 @@
+//! What is dropped on the window or pasted into it.
+
+use std::path::PathBuf;
+
+use egui::Ui;
+use rust_i18n::t;
+
+use super::{files, theme, widgets};
+use crate::project::Action;
+
+pub fn dropped(ui: &Ui) -> Option<Action> {
+    let paths: Vec<PathBuf> = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
+    (!paths.is_empty()).then_some(Action::Open(paths))
+}
+
+/// For each paste, what to do with it, or why nothing can be done.
+pub fn pasted(ui: &Ui) -> Vec<Result<Action, String>> {
+    let action = |event: &egui::Event| match event {
+        egui::Event::Paste(text) => {
+            let paths: Vec<PathBuf> = files::paths_in(text).into_iter().filter(|path| path.exists()).collect();
+            let useless = || t!("The clipboard holds no image, and no path of a file").into();
+            Some((!paths.is_empty()).then_some(Action::Open(paths)).ok_or_else(useless))
+        }
+        egui::Event::PasteImage(image) => {
+            let bytes = image.pixels().iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
+            image::RgbaImage::from_raw(image.width() as u32, image.height() as u32, bytes).map(Action::Paste).map(Ok)
+        }
+        _ => None,
+    };
+    if ui.text_edit_focused() { Vec::new() } else { ui.input(|input| input.events.iter().filter_map(action).collect()) }
+}
+
+/// Frames the window while files are dragged over it.
+pub fn show_target(ui: &Ui) {
+    if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+        let painter = ui.layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("drop")));
+        let (rect, shade) = (ui.content_rect(), egui::Color32::from_black_alpha(120));
+        painter.rect(rect.shrink(6.0), 8.0, shade, (3.0, theme::palette(ui).accent), egui::StrokeKind::Inside);
+        widgets::tag(&painter, rect.center(), egui::Align2::CENTER_CENTER, t!("Drop to open"), theme::CURSOR);
+    }
+}

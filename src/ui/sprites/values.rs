@@ -1,0 +1,59 @@
+//! The values that the pictures are drawn with: the user's own or a finding's, and the backdrop as the screen.
+
+use egui::{Color32, Ui};
+use rust_i18n::t;
+
+use crate::check::Scenario;
+use crate::project::ShaderEntry;
+use crate::shader::param::Image;
+use crate::shader::{Role, Tuning};
+use crate::sprite::Sprite;
+use crate::ui::app::Shared;
+use crate::ui::widgets;
+
+#[derive(Default)]
+pub struct Values {
+    /// A finding's state, which is shown until the shader or the user's own values change.
+    borrowed: Option<(Scenario, ShaderEntry)>,
+    /// The backdrop as a shader reads it, and the colours that it was made of.
+    screen: Option<([Color32; 2], Image)>,
+}
+
+impl Values {
+    pub fn borrow(&mut self, scenario: &Scenario, own: &ShaderEntry) {
+        self.borrowed = (scenario.tuning != own.tuning).then(|| (scenario.clone(), own.clone()));
+    }
+
+    /// As the user or the finding has them.
+    pub fn shown<'a>(&'a mut self, own: &'a ShaderEntry) -> &'a Tuning {
+        self.borrowed.take_if(|(_, in_place_of)| in_place_of != own);
+        self.borrowed.as_ref().map_or(&own.tuning, |(scenario, _)| &scenario.tuning)
+    }
+
+    /// The same, with the backdrop for any texture that reads the screen.
+    pub fn with_screen(&mut self, ui: &Ui, shared: &Shared) -> Tuning {
+        let mut tuning = self.shown(shared.session.document.shader()).clone();
+        let colors = shared.view.backdrop_colors(ui);
+        self.screen.take_if(|(made_of, _)| *made_of != colors);
+        let programs = shared.compiler.compiled.iter().flat_map(|compiled| compiled.original.programs());
+        for texture in programs.flat_map(|program| &program.textures).filter(|texture| texture.role == Role::Screen) {
+            let check = |x: u32, y: u32| image::Rgba(colors[(x / 16 + y / 16) as usize % 2].to_array());
+            let checks = || Image(Sprite::new("", image::RgbaImage::from_fn(256, 256, check)).into());
+            let (_, screen) = self.screen.get_or_insert_with(|| (colors, checks()));
+            tuning.textures.entry(texture.name.clone()).or_insert_with(|| screen.clone());
+        }
+        tuning
+    }
+
+    /// While the values are a finding's, says so and offers the way back.
+    pub fn banner(&mut self, ui: &mut Ui) {
+        let Some(setting) = self.borrowed.as_ref().map(|(scenario, _)| scenario.describe()) else { return };
+        ui.horizontal(|ui| {
+            if widgets::button(ui, &t!("Back to mine"), &t!("Show the parameters as you set them")) {
+                self.borrowed = None;
+                ui.request_repaint();
+            }
+            ui.add(egui::Label::new(format!("{}: {setting}", t!("Showing a finding's values"))).truncate());
+        });
+    }
+}
