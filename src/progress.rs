@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
+    pictures: AtomicU64,
     cancelled: AtomicBool,
 }
 
@@ -22,6 +23,15 @@ impl Progress {
     /// Steps done, and steps expected.
     pub fn counts(&self) -> (u64, u64) {
         (self.done.load(Relaxed), self.total.load(Relaxed))
+    }
+
+    /// A check cannot know how many pictures it will need, so those are counted apart from its steps.
+    pub fn count_pictures(&self, pictures: usize) {
+        self.pictures.fetch_add(pictures as u64, Relaxed);
+    }
+
+    pub fn pictures(&self) -> u64 {
+        self.pictures.load(Relaxed)
     }
 
     pub fn cancel(&self) {

@@ -21,6 +21,10 @@ pub fn run() {
         let [empty, label, sample] = ["empty", "label", "sample"].map(|kind| {
             let mut command = Command::new(std::env::current_exe().unwrap());
             command.env(CHILD, kind).env(CACHE_OFF, is_cold).stdout(Stdio::piped());
+            // The driver writes its cache only if the process lives on for a while.
+            let first = Ending(command.spawn().unwrap());
+            std::thread::sleep(std::time::Duration::from_secs(3));
+            drop(first);
             best_ms(7, || {
                 let mut child = command.spawn().unwrap();
                 child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
@@ -46,12 +50,13 @@ struct Timed {
     app: Option<App>,
     has_label: bool,
     is_drawn: bool,
+    has_said: bool,
 }
 
 impl eframe::App for Timed {
     /// Prints a line on the frame after the one that had what is waited for.
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
-        if self.is_drawn {
+        if self.is_drawn && !std::mem::replace(&mut self.has_said, true) {
             println!("shown");
         }
         if self.has_label {
@@ -73,7 +78,7 @@ pub fn child(kind: &str) {
     let options = eframe::NativeOptions { persist_window: false, ..uvscope::ui::native_options() };
     let create = |context: &eframe::CreationContext| {
         let app = is_sample.then(|| App::new(context, Start::default()));
-        Ok(Box::new(Timed { app, has_label: kind == "label", is_drawn: false }) as _)
+        Ok(Box::new(Timed { app, has_label: kind == "label", is_drawn: false, has_said: false }) as _)
     };
     eframe::run_native("uvscope-bench", options, Box::new(create)).unwrap();
 }

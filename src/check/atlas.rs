@@ -26,7 +26,7 @@ const SMALLEST_MIP: i32 = 8;
 ///
 /// `low_precision` is where a shader takes its UV as `mediump`, if one does.
 pub fn findings(
-    device: &mut Device,
+    device: &Device,
     subjects: &[Subject],
     sampling: Sampling,
     low_precision: Option<&Location>,

@@ -41,10 +41,13 @@ pub fn with_progress<T>(label: &'static str, job: impl FnOnce(&Progress) -> T) -
     std::thread::scope(|scope| {
         let (_running, finished) = mpsc::channel::<()>();
         scope.spawn(move || {
-            let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").expect("a valid template");
-            let bar = ProgressBar::no_length().with_style(style).with_message(label);
+            let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len}{msg}").expect("a valid template");
+            let bar = ProgressBar::no_length().with_style(style).with_prefix(label);
             while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
                 let (done, total) = progress.counts();
+                if progress.pictures() > 0 {
+                    bar.set_message(format!(", {} pictures", progress.pictures()));
+                }
                 bar.update(|state| {
                     state.set_len(total);
                     state.set_pos(done);

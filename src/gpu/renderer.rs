@@ -1,6 +1,6 @@
 //! Pipelines for users' shaders, and the render pass that draws a list of calls with them.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use foldhash::HashMap;
 use glam::{UVec2, Vec4};
@@ -304,16 +304,17 @@ impl Renderer {
     }
 }
 
-/// A device that is opened when first needed, and again if it is lost.
-#[derive(Default)]
-pub struct Device(Option<Arc<Renderer>>);
+/// A device that is opened when first needed, and again if it is lost. Clones share it.
+#[derive(Clone, Default)]
+pub struct Device(Arc<Mutex<Option<Arc<Renderer>>>>);
 
 impl Device {
-    pub fn renderer(&mut self) -> Result<Arc<Renderer>, GpuError> {
-        let working = self.0.take().filter(|renderer| renderer.gpu.guarded(|| Ok(())).is_ok());
+    pub fn renderer(&self) -> Result<Arc<Renderer>, GpuError> {
+        let mut opened = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let working = opened.take().filter(|renderer| renderer.gpu.guarded(|| Ok(())).is_ok());
         let renderer = working.map_or_else(|| Gpu::new().map(|gpu| Arc::new(Renderer::new(&gpu))), Ok)?;
         renderer.drop_unused();
-        Ok(self.0.insert(renderer).clone())
+        Ok(opened.insert(renderer).clone())
     }
 }
 

@@ -58,8 +58,10 @@ impl<'a> Sheet<'a> {
         work: impl Fn(&Self) -> Result<Vec<T>, GpuError> + Sync,
     ) -> Result<Vec<T>, GpuError> {
         let sheets = Self::all(shots);
-        let unless_cancelled =
-            |(): &mut (), sheet: &Self| if progress.is_cancelled() { Ok(Vec::new()) } else { work(sheet) };
+        let unless_cancelled = |(): &mut (), sheet: &Self| {
+            progress.count_pictures(sheet.cells.len());
+            if progress.is_cancelled() { Ok(Vec::new()) } else { work(sheet) }
+        };
         let mut figures = vec![T::default(); shots.len()];
         for (sheet, measured) in
             sheets.iter().zip(threads::map(&sheets, threads::cores().clamp(2, MAX_IN_FLIGHT), unless_cancelled))

@@ -53,7 +53,7 @@ pub fn review(
     let shaders: Vec<(Report, Vec<Strip>)> =
         threads::map(candidates, threads, work).into_iter().collect::<Result<_, RenderError>>()?;
     let low_precision = shaders.iter().find_map(|(report, _)| report.low_precision_uv.as_ref());
-    let atlas = check::atlas::findings(&mut Device::default(), &subjects, document.sampling, low_precision)?;
+    let atlas = check::atlas::findings(&Device::default(), &subjects, document.sampling, low_precision)?;
     Ok(Review { shaders, atlas })
 }
 

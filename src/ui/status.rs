@@ -32,7 +32,12 @@ pub fn progress(ui: &mut Ui, label: &str, progress: &Progress) -> bool {
             .text(format!("{}%", done * 100 / total));
         ui.add(bar);
     }
-    ui.small_button(t!("Stop")).on_hover_text(t!("Cancel this work")).clicked()
+    let stop = ui.small_button(t!("Stop")).on_hover_text(t!("Cancel this work"));
+    if progress.pictures() > 0 {
+        let count = egui::RichText::new(t!("%{count} pictures", count = progress.pictures())).weak();
+        ui.add(egui::Label::new(count).truncate());
+    }
+    stop.clicked()
 }
 
 impl StatusBar {

@@ -10,7 +10,7 @@ pub mod scene;
 pub mod survey;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::job::{Same, Superseded, Wake, Worker};
 use super::{Document, Entry, Session, ShaderSource};
@@ -18,6 +18,7 @@ use crate::atlas::static_atlas::Effort;
 use crate::atlas::{AtlasKind, AtlasSettings, Layout};
 use crate::check;
 use crate::check::pictures::Runnable;
+use crate::gpu::shot::Subject;
 use crate::gpu::{Device, RenderError, Renderer};
 use crate::progress::Progress;
 use crate::shader::fix::{self, Patch};
@@ -34,6 +35,14 @@ pub struct Packed {
     pub layout: Layout,
     /// For each page, its sprites' indices and frames.
     pub frames: Vec<Vec<(usize, Frame)>>,
+    subjects: OnceLock<Vec<Subject>>,
+}
+
+impl Packed {
+    /// As a check compares them. Made once, so that their pixels stay on the GPU from one check to the next.
+    fn subjects(&self) -> &[Subject] {
+        self.subjects.get_or_init(|| self.document.subjects(&self.layout))
+    }
 }
 
 type PackingQuestion = (Arc<Vec<Entry>>, AtlasSettings, Sampling, UvSpan);
@@ -69,9 +78,9 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn new(wake: &Wake) -> Self {
-        let mut device = Device::default();
+        let device = Device::default();
         Self {
-            worker: Worker::new(wake, Superseded::Finish, move |question, _| compile(question, &mut device)),
+            worker: Worker::new(wake, Superseded::Finish, move |question, _| compile(question, &device)),
             compiled: None,
         }
     }
@@ -122,7 +131,7 @@ impl Compiler {
     }
 }
 
-fn compile(question: &CompileQuestion, device: &mut Device) -> Result<Same<Compiled>, RenderError> {
+fn compile(question: &CompileQuestion, device: &Device) -> Result<Same<Compiled>, RenderError> {
     let CompileQuestion { source, tuning, mut options, .. } = question.clone();
 
     let shader: Arc<Shader> = source.load(question.draft.as_slice())?.into();
@@ -162,7 +171,7 @@ impl Packer {
             {
                 frames[placed.page].push((index, placed.frame));
             }
-            Same::new(Packed { document, layout, frames })
+            Same::new(Packed { document, layout, frames, subjects: OnceLock::new() })
         };
         Self { worker: Worker::new(wake, Superseded::Cancel, pack) }
     }

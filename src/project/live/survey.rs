@@ -9,10 +9,10 @@ use crate::check::batching::{self, Batch, Drawn, Remedy};
 use crate::check::pictures::Runnable;
 use crate::check::{self, Checker, Finding, Match, Report};
 use crate::gpu::shot::{Pose, Shot};
-use crate::gpu::{Device, RenderError};
+use crate::gpu::{Device, RenderError, Renderer};
 use crate::progress::Progress;
 use crate::project::Edit;
-use crate::project::job::Same;
+use crate::project::job::{Same, Superseded, Wake, Worker};
 use crate::shader::fix;
 
 use crate::shader::{Instruments, Tuning};
@@ -27,12 +27,18 @@ pub struct Question {
     pub tuning: Tuning,
 }
 
-pub struct Survey {
-    /// For each sprite, its raw picture against alone.
-    pub marks: Vec<Match>,
-    /// For each remedy that the engine allows: the draw calls, and whether every picture is right.
-    pub remedies: Vec<(Remedy, usize, bool)>,
+/// The marks in the list: for each sprite, its raw picture against alone.
+type Marks = Same<Vec<Match>>;
+
+/// What a remedy costs, and whether every picture is then right.
+pub struct Outlook {
+    pub remedy: Remedy,
+    pub draw_calls: usize,
+    pub is_right: bool,
 }
+
+/// A question, at one time in seconds.
+type Moment = (Question, f32);
 
 pub struct Verdict {
     pub report: Report,
@@ -70,65 +76,128 @@ impl Packed {
     }
 }
 
-pub fn survey(
-    (question, time): &(Question, f32),
-    device: &mut Device,
-    progress: &Progress,
-) -> Result<Survey, RenderError> {
-    std::thread::sleep(SETTLE);
-    let (Question { compiled, packed, tuning }, renderer) = (question, device.renderer()?);
-    let original =
-        Runnable::new(&renderer, compiled.original.shader.clone(), &compiled.tuning, Instruments::default())?;
-    let subjects = packed.document.subjects(&packed.layout);
-    let pose = Pose { sampling: packed.document.sampling.without_mipmaps(), ..Default::default() };
-    let placed: Vec<usize> = (0..subjects.len()).filter(|&at| subjects[at].packed.is_some()).collect();
-    let shots: Vec<Shot> =
-        placed.iter().map(|&at| Shot { subject: &subjects[at], tuning, time: *time, pose }).collect();
-    let marks_under = |candidate: &Runnable| {
-        let mut marks = vec![Match::Same; subjects.len()];
-        placed
-            .iter()
-            .zip(check::survey(&renderer, &original.passes, &candidate.passes, &shots, progress)?)
-            .for_each(|(&at, mark)| marks[at] = mark);
-        Ok::<_, RenderError>(marks)
-    };
-    let marks = marks_under(&original)?;
-    let mut remedies = Vec::new();
-    for remedy in Remedy::ALL.into_iter().take_while(|_| !progress.is_cancelled()) {
-        let patched = remedy
-            .pass()
-            .map(|pass| original.patched(&renderer, &compiled.tuning, fix::Options { pass, ..compiled.options }));
-        let Ok(patched) = patched.transpose() else { continue };
-        let effect = patched.as_ref().map_or(&original, |(_, patched)| patched);
-        let own_marks = patched.as_ref().map(|_| marks_under(effect)).transpose()?;
-        let layout = packed.layout_under(remedy);
-        let is_right = |(at, mark): (usize, &Match)| {
-            matches!(mark, Match::Same | Match::Rounding)
-                || layout.slots[at].is_err()
-                || !packed.document.entries[at].has_effect
-        };
-        remedies.push((
-            remedy,
-            packed.batches(&layout, Some(effect)).len(),
-            own_marks.as_ref().unwrap_or(&marks).iter().enumerate().all(is_right),
-        ));
-    }
-    Ok(Survey { marks, remedies })
+/// Keeps the three answers up to date. Its workers share a device, and so the sprites' textures.
+pub struct Surveyor {
+    marks: Worker<Moment, Result<Marks, RenderError>>,
+    remedies: Worker<(Moment, Marks), Result<Vec<Outlook>, RenderError>>,
+    pub verdict: Worker<Question, Result<Verdict, RenderError>>,
 }
 
-/// On the user's layout, or on the probes alone while nothing is packed.
-pub fn verdict(
-    Question { compiled, packed, tuning }: &Question,
-    device: &mut Device,
-    progress: &Progress,
-) -> Result<Verdict, RenderError> {
-    std::thread::sleep(SETTLE);
-    let (renderer, subjects) = (device.renderer()?, packed.document.subjects(&packed.layout));
-    let options = fix::Options { sampling: packed.document.sampling, ..compiled.options };
-    let is_packed = subjects.iter().any(|subject| subject.packed.is_some());
-    let report = Checker { renderer: &renderer, subjects: is_packed.then_some(&subjects), options, progress }
-        .check(&compiled.original.shader, tuning);
-    let subjects = if progress.is_cancelled() { &[][..] } else { &subjects };
-    let atlas = check::atlas::findings(device, subjects, options.sampling, report.low_precision_uv.as_ref())?;
-    Ok(Verdict { report, atlas })
+impl Surveyor {
+    pub fn new(wake: &Wake) -> Self {
+        let [a, b, c] = std::array::repeat(Device::default());
+        Self {
+            marks: Worker::new(wake, Superseded::Cancel, move |(question, time): &Moment, progress| {
+                std::thread::sleep(SETTLE);
+                let renderer = a.renderer()?;
+                let original = question.original(&renderer)?;
+                question.marks(&renderer, [&original; 2], *time, progress).map(Same::new)
+            }),
+            remedies: Worker::new(
+                wake,
+                Superseded::Cancel,
+                move |((question, time), marks): &(Moment, Marks), progress| {
+                    question.remedies(&*b.renderer()?, *time, marks, progress)
+                },
+            ),
+            verdict: Worker::new(wake, Superseded::Cancel, move |question: &Question, progress| {
+                std::thread::sleep(SETTLE);
+                question.verdict(&c, progress)
+            }),
+        }
+    }
+
+    /// The verdict is on the user's own values, and the rest on those that are shown, at one moment.
+    pub fn ask(&mut self, own: Question, shown: &Tuning, time: f32) {
+        let as_shown = (Question { tuning: shown.clone(), ..own.clone() }, time);
+        self.marks.ask(as_shown.clone());
+        match self.marks.current() {
+            Some(Ok(marks)) => _ = self.remedies.ask((as_shown, marks.clone())),
+            _ => self.remedies.cancel(),
+        }
+        self.verdict.ask(own);
+    }
+
+    /// The last ones, with the layout that they are of.
+    pub fn marks(&self) -> Option<(&Packed, &[Match])> {
+        let ((question, _), marks) = self.marks.latest()?;
+        Some((&question.packed, marks.as_ref().ok()?))
+    }
+
+    /// One for each remedy that the engine allows.
+    pub fn outlooks(&self) -> Option<&[Outlook]> {
+        self.marks().and(self.remedies.latest()?.1.as_deref().ok())
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.marks.progress().or(self.remedies.progress()).or(self.verdict.progress()).is_some()
+    }
+}
+
+impl Question {
+    fn original(&self, renderer: &Renderer) -> Result<Runnable, RenderError> {
+        Runnable::new(renderer, self.compiled.original.shader.clone(), &self.compiled.tuning, Instruments::default())
+    }
+
+    fn marks(
+        &self,
+        renderer: &Renderer,
+        [original, candidate]: [&Runnable; 2],
+        time: f32,
+        progress: &Progress,
+    ) -> Result<Vec<Match>, RenderError> {
+        let (subjects, tuning) = (self.packed.subjects(), &self.tuning);
+        let pose = Pose { sampling: self.packed.document.sampling.without_mipmaps(), ..Pose::default() };
+        let placed: Vec<usize> = (0..subjects.len()).filter(|&at| subjects[at].packed.is_some()).collect();
+        let shots: Vec<Shot> = placed.iter().map(|&at| Shot { subject: &subjects[at], tuning, time, pose }).collect();
+        let mut marks = vec![Match::Same; subjects.len()];
+        for (at, mark) in
+            placed.into_iter().zip(check::survey(renderer, &original.passes, &candidate.passes, &shots, progress)?)
+        {
+            marks[at] = mark;
+        }
+        Ok(marks)
+    }
+
+    fn remedies(
+        &self,
+        renderer: &Renderer,
+        time: f32,
+        raw_marks: &[Match],
+        progress: &Progress,
+    ) -> Result<Vec<Outlook>, RenderError> {
+        let (Self { compiled, packed, .. }, original) = (self, self.original(renderer)?);
+        let mut outlooks = Vec::new();
+        for remedy in Remedy::ALL.into_iter().take_while(|_| !progress.is_cancelled()) {
+            let patch = |pass| original.patched(renderer, &compiled.tuning, fix::Options { pass, ..compiled.options });
+            let Ok(patched) = remedy.pass().map(patch).transpose() else { continue };
+            let patched = patched.as_ref().map(|(_, patched)| patched);
+            let marks =
+                patched.map(|patched| self.marks(renderer, [&original, patched], time, progress)).transpose()?;
+            let layout = packed.layout_under(remedy);
+            let is_right = |(at, mark): (usize, &Match)| {
+                matches!(mark, Match::Same | Match::Rounding)
+                    || layout.slots[at].is_err()
+                    || !packed.document.entries[at].has_effect
+            };
+            outlooks.push(Outlook {
+                remedy,
+                draw_calls: packed.batches(&layout, patched.or(Some(&original))).len(),
+                is_right: marks.as_deref().unwrap_or(raw_marks).iter().enumerate().all(is_right),
+            });
+        }
+        Ok(outlooks)
+    }
+
+    /// On the user's layout, or on the probes alone while nothing is packed.
+    fn verdict(&self, device: &Device, progress: &Progress) -> Result<Verdict, RenderError> {
+        let (renderer, subjects) = (device.renderer()?, self.packed.subjects());
+        let options = fix::Options { sampling: self.packed.document.sampling, ..self.compiled.options };
+        let is_packed = subjects.iter().any(|subject| subject.packed.is_some());
+        let checker = Checker { renderer: &renderer, subjects: is_packed.then_some(subjects), options, progress };
+        let report = checker.check(&self.compiled.original.shader, &self.tuning);
+        let subjects = if progress.is_cancelled() { &[] } else { subjects };
+        let atlas = check::atlas::findings(device, subjects, options.sampling, report.low_precision_uv.as_ref())?;
+        Ok(Verdict { report, atlas })
+    }
 }

@@ -29,10 +29,10 @@ use super::widgets::{self, Choice, choices};
 use crate::check::pictures::View;
 use crate::check::{Cause, Finding};
 use crate::gpu::shot::{Pose, Subject};
-use crate::gpu::{Device, GpuError, RenderError};
+use crate::gpu::{GpuError, RenderError};
 use crate::project::job::{Same, Superseded, Wake, Worker};
 use crate::project::live::preview::{self, Preview};
-use crate::project::live::survey::{self, Survey, Verdict};
+use crate::project::live::survey::{self, Surveyor};
 use crate::project::live::{Compiled, Compiler, Packed, Packer};
 use crate::project::{Document, Edit, ShaderSource, sample};
 use crate::shader::Tuning;
@@ -85,14 +85,12 @@ pub struct SpritesWorkspace {
     source: source::SourceTab,
     fix: fix::FixTab,
     preview: Worker<preview::Question, Result<Preview, RenderError>>,
-    survey: Worker<(survey::Question, f32), Result<Survey, RenderError>>,
-    verdict: Worker<survey::Question, Result<Verdict, RenderError>>,
+    surveyor: Surveyor,
 }
 
 impl SpritesWorkspace {
     pub fn new(wake: &Wake) -> Self {
-        let (mut painter, mut survey_device, mut verdict_device) =
-            (preview::Painter::default(), Device::default(), Device::default());
+        let mut painter = preview::Painter::default();
         Self {
             selection: Selection::of(sample::HERO.into()),
             subject: None,
@@ -107,17 +105,13 @@ impl SpritesWorkspace {
             source: source::SourceTab::default(),
             fix: fix::FixTab::default(),
             preview: Worker::new(wake, Superseded::Finish, move |question, progress| painter.paint(question, progress)),
-            survey: Worker::new(wake, Superseded::Cancel, move |question, progress| {
-                survey::survey(question, &mut survey_device, progress)
-            }),
-            verdict: Worker::new(wake, Superseded::Cancel, move |question, progress| {
-                survey::verdict(question, &mut verdict_device, progress)
-            }),
+            surveyor: Surveyor::new(wake),
         }
     }
 
     pub fn is_busy(&self) -> bool {
-        self.preview.progress().or(self.survey.progress()).or(self.verdict.progress()).is_some()
+        self.preview.progress().is_some()
+            || self.surveyor.is_busy()
             || self.page.is_busy()
             || self.tab == Tab::Scene && self.scene.is_busy()
     }
@@ -170,15 +164,11 @@ impl SpritesWorkspace {
                 Panel::bottom("atlas settings").resizable(false).frame(egui::Frame::NONE).show(ui, |ui| {
                     atlas_settings::show(ui, document, self.selection.index(), &mut self.pictures, shared.out)
                 });
-                let marks = self
-                    .survey
-                    .latest()
-                    .and_then(|((asked, _), survey)| Some((&*asked.packed, &survey.as_ref().ok()?.marks[..])));
                 self.list.show(
                     ui,
                     document,
                     packed.map(|packed| &**packed),
-                    marks.filter(|_| shared.compiler.compiled.is_some()),
+                    self.surveyor.marks().filter(|_| shared.compiler.compiled.is_some()),
                     &mut self.selection,
                     shared.out,
                 );
@@ -197,7 +187,7 @@ impl SpritesWorkspace {
                         pixel::show(ui, shown, &mut self.pictures.pin, packed.map(|packed| &**packed), shared.view);
                         ui.separator();
                     }
-                    chosen = findings::show(ui, &mut self.verdict, shared.compiler, shared.out);
+                    chosen = findings::show(ui, &mut self.surveyor.verdict, shared.compiler, shared.out);
                 });
             });
         if let Some(finding) = chosen {
@@ -223,7 +213,7 @@ impl SpritesWorkspace {
                 .or(self.preview.latest().and_then(|(_, answer)| answer.as_ref().err()))
                 .cloned();
             self.values.banner(ui);
-            let verdict = self.verdict.latest().and_then(|(_, verdict)| verdict.as_ref().ok());
+            let verdict = self.surveyor.verdict.latest().and_then(|(_, verdict)| verdict.as_ref().ok());
             let seam = verdict.and_then(|verdict| verdict.atlas.iter().find(|finding| finding.cause == Cause::Seam));
             self.pictures.has_seam = seam
                 .zip(self.subject.as_ref())
@@ -257,8 +247,12 @@ impl SpritesWorkspace {
         egui::CentralPanel::default()
             .frame(egui::Frame::NONE.inner_margin(egui::Margin { left: 6, ..Default::default() }))
             .show(ui, |ui| {
-                let verdict =
-                    self.verdict.current().filter(|_| self.has_pictures).and_then(|verdict| verdict.as_ref().ok());
+                let verdict = self
+                    .surveyor
+                    .verdict
+                    .current()
+                    .filter(|_| self.has_pictures)
+                    .and_then(|verdict| verdict.as_ref().ok());
                 ui.horizontal(|ui| {
                     let tips = [
                         t!("All sprites in draw order, and what each remedy costs"),
@@ -277,10 +271,9 @@ impl SpritesWorkspace {
                 });
                 match self.tab {
                     Tab::Scene => {
-                        let survey = self.survey.latest().and_then(|(_, survey)| survey.as_ref().ok());
                         let picked = self.scene.show(
                             ui,
-                            survey,
+                            self.surveyor.outlooks(),
                             self.has_pictures.then_some(tuning),
                             self.selection.index(),
                             shared,
@@ -349,9 +342,7 @@ impl SpritesWorkspace {
             packed: packed.clone(),
             tuning: document.shader().tuning.clone(),
         };
-        let as_shown = survey::Question { tuning: self.values.shown(document.shader()).clone(), ..question.clone() };
-        self.survey.ask((as_shown, moment));
-        self.verdict.ask(question);
+        self.surveyor.ask(question, self.values.shown(document.shader()), moment);
     }
 
     /// Puts the window in the state that shows a finding.

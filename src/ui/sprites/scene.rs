@@ -9,7 +9,7 @@ use crate::check::batching::{Batch, Break, Remedy};
 use crate::gpu::RenderError;
 use crate::project::job::{Superseded, Wake, Worker};
 use crate::project::live::scene::{self, CELL, Grid, ScenePicture};
-use crate::project::live::survey::Survey;
+use crate::project::live::survey::Outlook;
 use crate::project::{Document, Edit};
 use crate::shader::Tuning;
 use crate::ui::app::{Outbox, Shared};
@@ -63,7 +63,7 @@ impl SceneTab {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        survey: Option<&Survey>,
+        outlooks: Option<&[Outlook]>,
         tuning: Option<&Tuning>,
         selected: Option<usize>,
         shared: &mut Shared,
@@ -78,7 +78,7 @@ impl SceneTab {
             .resizable(false)
             .show_separator_line(false)
             .exact_size(204.0)
-            .show(ui, |ui| self.remedies(ui, survey));
+            .show(ui, |ui| self.remedies(ui, outlooks));
         let grid = Grid::new(packed.document.entries.len());
         let rect = ui.available_rect_before_wrap();
         let most = Vec2::new(rect.aspect_ratio().max(0.2), 1.0) * FITTED_ROWS * CELL;
@@ -153,7 +153,7 @@ impl SceneTab {
         response.clicked().then(|| name.clone())
     }
 
-    fn remedies(&mut self, ui: &mut Ui, survey: Option<&Survey>) {
+    fn remedies(&mut self, ui: &mut Ui, outlooks: Option<&[Outlook]>) {
         egui::ScrollArea::vertical().id_salt("remedies").auto_shrink(false).show(ui, |ui| {
             egui::Grid::new("remedies").spacing([7.0, 1.0]).min_col_width(10.0).show(ui, |ui| {
                 ui.weak(t!("Remedy"));
@@ -164,11 +164,11 @@ impl SceneTab {
                 ui.end_row();
                 for remedy in Remedy::ALL {
                     let (name, tip) = words(remedy);
-                    let row = survey.and_then(|survey| survey.remedies.iter().find(|(other, ..)| *other == remedy));
-                    ui.add_enabled_ui(row.is_some() || survey.is_none() || remedy == Remedy::None, |ui| {
+                    let row = outlooks.into_iter().flatten().find(|outlook| outlook.remedy == remedy);
+                    ui.add_enabled_ui(row.is_some() || outlooks.is_none() || remedy == Remedy::None, |ui| {
                         ui.selectable_value(&mut self.remedy, remedy, &name).on_hover_text(tip)
                     });
-                    if let Some(&(_, calls, is_right)) = row {
+                    if let Some(&Outlook { draw_calls: calls, is_right, .. }) = row {
                         let summary = t!("%{remedy}: %{count} draw calls", remedy = name, count = calls);
                         ui.strong(calls.to_string())
                             .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, &summary));

@@ -67,7 +67,7 @@ fn atlas_faults(subjects: &[Subject], sampling: Sampling) -> Vec<Cause> {
     let comparable: Vec<Subject> = subjects.iter().cloned().map(Subject::comparable).collect();
     let report = check(&effect("plain"), Some(&comparable), Options { sampling, ..Default::default() });
     assert_eq!(report.verdict, Verdict::Safe);
-    let findings = check::atlas::findings(&mut Default::default(), subjects, sampling, None).unwrap();
+    let findings = check::atlas::findings(&Default::default(), subjects, sampling, None).unwrap();
     findings.iter().map(|finding| finding.cause).collect()
 }
 
@@ -234,7 +234,7 @@ fn mediump() {
         let report = check(&load(text), Some(&subjects), Options::default());
         assert_eq!(report.verdict, Verdict::Safe);
         let findings = check::atlas::findings(
-            &mut Default::default(),
+            &Default::default(),
             &subjects,
             Sampling::default(),
             report.low_precision_uv.as_ref(),

@@ -136,8 +136,8 @@ fn an_imported_seam_is_found_and_the_export_has_none() {
     let mut window = open(&[&folder.path().join("tight/in.json")]);
     assert_shows(&window, "Show finding: Seam");
     assert_shows(&window, "A static atlas stays packed");
-click(&mut window, "Show finding: Seam");
-assert_shows(&window, "Its edge has a seam");
+    click(&mut window, "Show finding: Seam");
+    assert_shows(&window, "Its edge has a seam");
 
     let output = folder.path().join("out/atlas.json");
     press(&mut window, Modifiers::COMMAND, Key::E);
@@ -146,7 +146,7 @@ assert_shows(&window, "Its edge has a seam");
     let window = open(&[&output]);
     assert_eq!(names(&window), ["a.png", "b.png"]);
     assert_shows(&window, "Safe: ");
-assert!(!shows(&window, "Show finding: Seam") && !shows(&window, "has a seam"));
+    assert!(!shows(&window, "Show finding: Seam") && !shows(&window, "has a seam"));
 }
 
 #[test]
