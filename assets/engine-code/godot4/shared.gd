@@ -10,7 +10,7 @@ func _frame_values() -> Array:
 		if part.atlas == null:
 			return not_packed
 		texture = part.atlas
-		var region := part.region
+		var region := Rect2(part.region.position, part.region.size.floor())
 		for axis in 2:
 			if region.size[axis] == 0:
 				region.size[axis] = texture.get_size()[axis]
@@ -61,7 +61,7 @@ func _is_nearest() -> bool:
 				CanvasItem.TEXTURE_FILTER_NEAREST_WITH_MIPMAPS,
 				CanvasItem.TEXTURE_FILTER_NEAREST_WITH_MIPMAPS_ANISOTROPIC,
 			]
-		node = node.get_parent()
+		node = null if (node as CanvasItem).top_level else node.get_parent()
 	return get_viewport().canvas_item_default_texture_filter in [
 		Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_NEAREST,
 		Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_NEAREST_WITH_MIPMAPS,

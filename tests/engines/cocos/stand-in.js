@@ -47,8 +47,21 @@ export class Frame {
 export class Material {
     properties = { uvs_frame: [0, 0, 0, 0], uvs_size: [0, 0, 0, 0], uvs_trim: [0, 0, 0, 0] };
     passes = [{ getHandle: (name) => Number(name in this.properties) }];
-    getProperty = (name) => this.properties[name];
     setProperty = (name, value) => this.properties[name] = Float32Array.from(value);
+}
+
+/** Of its two passes only the second is patched. 2.4 throws if a property is set on a pass that lacks it. */
+class Variant {
+    properties = new Material().properties;
+    effect = { passes: [{}, this.properties] };
+    getProperty = (name, pass = 1) => this.effect.passes[pass][name];
+
+    setProperty(name, value, pass) {
+        for (const properties of pass === undefined ? this.effect.passes : [this.effect.passes[pass]]) {
+            if (!(name in properties)) throw new TypeError(`a pass has no ${name}`);
+            properties[name] = Float32Array.from(value);
+        }
+    }
 }
 
 const pass = (target) => target;
@@ -150,7 +163,7 @@ export function cocos2() {
         getMaterial() { return this.variant; }
         _updateMaterial() { this.texture = this.spriteFrame.texture; }
         start() {
-            this.variant = new Material();
+            this.variant = new Variant();
             this._assembler = new (this.constructor.__assembler__.getConstructor(this))();
         }
         show(frame) {

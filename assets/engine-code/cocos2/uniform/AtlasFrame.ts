@@ -36,10 +36,13 @@ export default class AtlasFrame extends cc.Component {
         const frame: cc.SpriteFrame = this.sprite.spriteFrame, material = this.sprite.getMaterial(0);
         if (!material || !frame || !frame.textureLoaded()) return;
         const values = frameValues(frame);
-        NAMES.forEach((name, i) => {
-            const before = material.getProperty(name), after = values.slice(4 * i, 4 * i + 4);
-            // Setting a property makes the engine hash the material again.
-            if (before && after.some((value, j) => Math.fround(value) !== before[j])) material.setProperty(name, after);
-        });
+        // Pass by pass, since the engine throws if one of them lacks the property.
+        for (let pass = 0; pass < material.effect.passes.length; pass++) {
+            NAMES.forEach((name, i) => {
+                const before = material.getProperty(name, pass), after = values.slice(4 * i, 4 * i + 4);
+                // Setting a property makes the engine hash the material again.
+                if (before && after.some((value, j) => Math.fround(value) !== before[j])) material.setProperty(name, after, pass);
+            });
+        }
     }
 }

@@ -39,6 +39,8 @@ private:
 
     /// Flipping swaps UVs between corners, so it changes nothing here.
     void sendFrame() {
+        // By name, since Apple's headers have a Size of their own.
+        using cocos2d::Size;
         using namespace cocos2d;
         const float scale = Director::getInstance()->getContentScaleFactor();
         const float pageWidth = _texture->getPixelsWide(), pageHeight = _texture->getPixelsHigh();

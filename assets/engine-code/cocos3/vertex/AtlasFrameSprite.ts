@@ -1,6 +1,6 @@
 // Cocos Creator 3.8: a Sprite that tells a shader patched by uvscope where it lies in the atlas.
 // Use it in place of Sprite. The frame travels in the vertices, so sprites with one material and page still batch.
-// It draws the Simple type only.
+// It draws the Simple type only. Give its material to no plain Sprite: the engine would batch the two together.
 //
 // Native builds batch in C++. That code takes the stride from the vertex format and expects position, UV and
 // colour first, as they are here. This has not been run on a device: try it, and else use `--pass uniform`.

@@ -6,8 +6,10 @@
 --     atlas_frame.show("#sprite", "run", 3)
 --
 -- Step a flipbook with show(): the engine steps its own after scripts have run, which would leave the constants
--- a frame behind. Give it a forward playback, and images that no earlier animation of the atlas uses, since
--- resource.get_atlas() says only where an animation starts.
+-- a frame behind. Give it a forward playback.
+--
+-- In an older engine, whose resource.get_atlas() lists no `frames`, it says only where an animation starts. There,
+-- give a flipbook images of one size, in the order they were added, that no earlier animation of the atlas uses.
 local M = {}
 
 -- True: 0..1 spans the untrimmed image. False: it spans the trimmed rectangle.
@@ -23,11 +25,24 @@ function M.forget()
 	atlases = {}
 end
 
+-- The geometry of each image of an animation, by index.
+local function frames_of(animation)
+	if animation.frames then
+		return animation.frames
+	end
+	local frames = {}
+	for index = animation.frame_start, animation.frame_end - 1 do
+		frames[#frames + 1] = index
+	end
+	return frames
+end
+
 local function read_atlas(path)
 	if not atlases[path] then
 		local data = resource.get_atlas(path)
 		local atlas = { geometries = data.geometries, page = resource.get_texture_info(data.texture), animations = {} }
 		for _, animation in ipairs(data.animations) do
+			animation.frames = frames_of(animation)
 			atlas.animations[animation.id] = animation
 		end
 		atlases[path] = atlas
@@ -45,19 +60,42 @@ local function bounds(points)
 	return left, top, right, bottom
 end
 
--- `vertices` are pixels of the image and `uvs` are pixels of the page, both from the top left.
+-- How far a point moves on the page for a pixel along the image's x, and then for one along its y.
+local function axes(xy, uv)
+	local widest, result = 0, nil
+	-- An outline may repeat a point, so take the widest triangle of its fan.
+	for i = 3, #xy - 3, 2 do
+		local ax, ay, bx, by = xy[i] - xy[1], xy[i + 1] - xy[2], xy[i + 2] - xy[1], xy[i + 3] - xy[2]
+		local au, av, bu, bv = uv[i] - uv[1], uv[i + 1] - uv[2], uv[i + 2] - uv[1], uv[i + 3] - uv[2]
+		local area = ax * by - ay * bx
+		if math.abs(area) > widest then
+			widest = math.abs(area)
+			result = {
+				(au * by - bu * ay) / area, (av * by - bv * ay) / area,
+				(bu * ax - au * bx) / area, (bv * ax - av * bx) / area,
+			}
+		end
+	end
+	return result
+end
+
+-- `vertices` are pixels of the image, from its top left, and `uvs` are pixels of the page. The two differ in scale
+-- under inner padding, or when a texture profile shrinks the page.
 -- Flipping swaps UVs between corners, so it changes nothing here.
 local function frame_values(geometry, width, height, page)
 	local xy, uv = geometry.vertices, geometry.uvs
-	-- Any edge of the outline shows how the image is turned.
-	local dx, dy, du, dv = xy[3] - xy[1], xy[4] - xy[2], uv[3] - uv[1], uv[4] - uv[2]
-	local length = dx * dx + dy * dy
-	local cos = math.floor((dx * du + dy * dv) / length + 0.5)
-	local sin = math.floor((dx * dv - dy * du) / length + 0.5)
+	local steps = axes(xy, uv)
+	if not steps then
+		return vmath.vector4(), vmath.vector4(), vmath.vector4()
+	end
+	local ux, vx, uy, vy = unpack(steps)
+	-- The packer never mirrors an image. If it seems to, this is an older engine, which counts from the page's bottom.
+	local from_top = ux * vy - vx * uy > 0
 	-- In the shader, v runs up both the page and the sprite.
 	local function raw(x, y)
 		x, y = x - xy[1], y - xy[2]
-		return (uv[1] + x * cos - y * sin) / page.width, 1 - (uv[2] + x * sin + y * cos) / page.height
+		local v = (uv[2] + x * vx + y * vy) / page.height
+		return (uv[1] + x * ux + y * uy) / page.width, from_top and 1 - v or v
 	end
 
 	local left, top, right, bottom = bounds(xy)
@@ -67,10 +105,11 @@ local function frame_values(geometry, width, height, page)
 	end
 	local u0, v0 = raw(x0, y1)
 	local u1, v1 = raw(x1, y0)
-	local turned = sin ~= 0
+	local turned = math.abs(vx) > math.abs(ux)
+	local sx, sy = math.abs(turned and vx or ux), math.abs(turned and uy or vy)
 	return vmath.vector4(u0, v0, turned and v1 - v0 or u1 - u0, turned and u1 - u0 or v1 - v0),
-		vmath.vector4(x1 - x0, y1 - y0, turned and 1 or 0, M.nearest and 1 or 0),
-		vmath.vector4(left - x0, y1 - bottom, x1 - right, top - y0)
+		vmath.vector4((x1 - x0) * sx, (y1 - y0) * sy, turned and 1 or 0, M.nearest and 1 or 0),
+		vmath.vector4((left - x0) * sx, (y1 - bottom) * sy, (x1 - right) * sx, (top - y0) * sy)
 end
 
 --- Shows image `index` (from 1, the default) of the animation named `id`. The constants are this sprite's alone.
@@ -78,14 +117,16 @@ function M.show(url, id, index)
 	index = index or 1
 	local atlas = read_atlas(go.get(url, "image"))
 	local animation = assert(atlas.animations[id], "the atlas has no animation " .. tostring(id))
-	local count = animation.frame_end - animation.frame_start
-	sprite.play_flipbook(url, hash(id), nil, { offset = (index - 0.5) / count, playback_rate = 0 })
+	local geometry = assert(atlas.geometries[animation.frames[index]], id .. " has no image " .. index)
+	sprite.play_flipbook(url, hash(id), nil, { offset = (index - 0.5) / #animation.frames, playback_rate = 0 })
 
-	local geometry = atlas.geometries[animation.frame_start + index - 1]
-	local frame, size, trim = frame_values(geometry, animation.width, animation.height, atlas.page)
-	go.set(url, "uvs_frame", frame)
+	-- An animation's size is that of its first image.
+	local width, height = geometry.width or animation.width, geometry.height or animation.height
+	local frame, size, trim = frame_values(geometry, width, height, atlas.page)
 	go.set(url, "uvs_size", size)
-	go.set(url, "uvs_trim", trim)
+	-- The driver drops a uniform that the shader does not use, and go.set() raises an error for that one.
+	pcall(go.set, url, "uvs_frame", frame)
+	pcall(go.set, url, "uvs_trim", trim)
 end
 
 return M
