@@ -19,4 +19,4 @@ mod watch;
 pub use action::{Action, Edit};
 pub use document::{Document, Entry, ShaderEntry, ShaderSource};
 pub use origin::Origin;
-pub use session::{Event, Problem, Session};
+pub use session::{Arrival, Event, Problem, Session};

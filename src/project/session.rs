@@ -32,12 +32,19 @@ pub struct Problem {
 /// Something that happened, for the window to show.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    SpritesOpened { first: String },
-    ShaderOpened,
-    MeshOpened,
-    FenceOpened,
+    Opened(Arrival),
     ProjectUsed(PathBuf),
     Said(String),
+}
+
+/// What one drop brought.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Arrival {
+    pub first_sprite: Option<String>,
+    pub sprite_count: usize,
+    pub has_shader: bool,
+    pub has_fence: bool,
+    pub has_mesh: bool,
 }
 
 /// What a finished task does to the session.
@@ -238,17 +245,18 @@ impl Session {
     fn add(&mut self, mut opened: Opened) {
         self.report(std::mem::take(&mut opened.warnings), true);
         let first = opened.sprites.first().map(|(origin, _)| origin.clone());
-        let has_shader = !opened.shaders.is_empty() || !opened.materials.is_empty();
-        let kinds = [
-            (has_shader, Event::ShaderOpened),
-            (opened.fence.is_some(), Event::FenceOpened),
-            (opened.mesh.is_some(), Event::MeshOpened),
-        ];
+        let arrival = Arrival {
+            first_sprite: None,
+            sprite_count: opened.sprites.len(),
+            has_shader: !opened.shaders.is_empty() || !opened.materials.is_empty(),
+            has_fence: opened.fence.is_some(),
+            has_mesh: opened.mesh.is_some(),
+        };
         let mut problems = Vec::new();
         self.change(None, |document| problems = opened.add_to(document));
         let first = self.document.entries.iter().rfind(|entry| Some(&*entry.origin) == first.as_ref());
-        self.events.extend(first.map(|entry| Event::SpritesOpened { first: entry.sprite.name.clone() }));
-        self.events.extend(kinds.into_iter().filter(|(happened, _)| *happened).map(|(_, event)| event));
+        self.events
+            .push(Event::Opened(Arrival { first_sprite: first.map(|entry| entry.sprite.name.clone()), ..arrival }));
         self.report(problems, false);
     }
 

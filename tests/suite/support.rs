@@ -53,3 +53,25 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
 }
+
+/// The bytes with a few short stretches replaced by `pieces`, dropped or copied, or else cut off.
+pub fn mutated(original: &[u8], pieces: &[&str], random: &mut fastrand::Rng) -> Vec<u8> {
+    let mut bytes = original.to_vec();
+    for _ in 0..random.usize(1..4) {
+        // Numbers are where a reader's arithmetic goes wrong.
+        let digits: Vec<usize> = (0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()).collect();
+        let at = random.choice(digits).filter(|_| random.bool()).unwrap_or_else(|| random.usize(..=bytes.len()));
+        let (from, most) = (random.usize(..=bytes.len()), bytes.len());
+        let mut stretch = |start: usize, longest: usize| start..(start + random.usize(..longest)).min(most);
+        let (short, long, elsewhere) = (stretch(at, 4), stretch(at, 40), stretch(from, 40));
+        let (replaced, replacement) = match random.u8(..16) {
+            0 => (at..most, Vec::new()),
+            1 | 2 => (long, Vec::new()),
+            3 | 4 => (at..at, bytes[elsewhere].to_vec()),
+            5 | 6 => (short, vec![random.u8(..)]),
+            _ => (short, random.choice(pieces).unwrap().as_bytes().to_vec()),
+        };
+        bytes.splice(replaced, replacement);
+    }
+    bytes
+}

@@ -10,7 +10,7 @@ mod preset;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use glam::{Affine2, DVec3, UVec2, Vec2, dvec3, vec2};
+use glam::{Affine2, DVec3, UVec2, dvec3, vec2};
 use serde::{Deserialize, Serialize};
 
 pub use self::csv::read_path;
@@ -169,17 +169,16 @@ impl Fence {
         })
     }
 
-    /// The wall, with u as the settings ask and v down. Its one material repeats and scrolls the arrow
-    /// through a texture transform; a shader that does so itself needs only the triangles.
-    pub fn model(&self, arrow: &Arc<Texels>, time_s: f64) -> Model {
+    /// The wall, with u as the settings ask and v down. Its one material repeats the arrow, and does not scroll it.
+    pub fn model(&self, arrow: &Arc<Texels>) -> Model {
         let corners = || self.segments.iter().flat_map(|segment| self.corners(segment));
         let quads =
             (0..self.segments.len() as u32).flat_map(|at| QUAD.map(|corners| corners.map(|corner| 4 * at + corner)));
         let triangles: Vec<_> = quads.collect();
         let scale = vec2(self.repeat(arrow.size_px()) as f32, 1.0);
-        let phase = Vec2::X * self.wrapped_time_s(time_s) * self.speed as f32;
+
         let map = Map {
-            transform: Affine2::from_scale_angle_translation(scale, 0.0, phase),
+            transform: Affine2::from_scale(scale),
             wrap: [Wrap::Repeat, Wrap::Clamp],
             ..Map::new(Image { name: "arrow".into(), texels: Some(arrow.clone()) })
         };

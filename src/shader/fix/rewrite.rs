@@ -74,12 +74,17 @@ pub fn stage(shader: &Shader, tuning: &Tuning, task: &Task) -> Result<Vec<Edit>,
     // Godot samples at whatever `vertex()` leaves in UV, so where that writes it, it is normalized there.
     let vertex = godot::function(tokens, "vertex").filter(|_| shader.dialect.is_godot()).unwrap_or_default();
     let moves_uv = (0..vertex.len()).any(|at| vertex[at].is("UV") && syntax::is_assigned(vertex, at));
-    let needs_region = vertex.iter().find(|token| token.is_any(&["UV", "TEXTURE_PIXEL_SIZE"]));
-    if let Some(token) = needs_region.filter(|_| task.options.pass == Pass::Region) {
-        return Err(Fault::at(
-            token.span,
-            t!("`REGION_RECT` is not available in `vertex()`; use `--pass uniform` or `--pass vertex`"),
-        ));
+    for name in ["vertex", "light"].into_iter().filter(|_| task.options.pass == Pass::Region) {
+        let body = godot::function(tokens, name).unwrap_or_default();
+        if let Some(token) = body.iter().find(|token| token.is_any(&["UV", "TEXTURE", "TEXTURE_PIXEL_SIZE"])) {
+            return Err(Fault::at(
+                token.span,
+                t!(
+                    "`REGION_RECT` is not available in `%{name}()`; use `--pass uniform` or `--pass vertex`",
+                    name = name
+                ),
+            ));
+        }
     }
     let normalizes = !moves_uv && task.is_vertex == (task.normalize == Normalize::InVertex);
     let units: Vec<Unit> =

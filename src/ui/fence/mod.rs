@@ -39,7 +39,7 @@ type Blueprint = (Same<FenceSetup>, Same<Packed>);
 
 fn build((setup, packed): &Blueprint) -> Result<Built, FenceError> {
     let (fence, arrow) = (Fence::new(&setup.path)?, Arrow::new(setup, &packed.document, &packed.layout));
-    let scene = Scene::new(Arc::new(fence.model(&arrow.subject.alone, 0.0)), &Look::default(), &Skin::default());
+    let scene = Scene::new(Arc::new(fence.model(&arrow.subject.alone)), &Look::default(), &Skin::default());
     Ok(Built { fence: Same::new(fence), arrow: Same::new(arrow), layout: Dressed::new(scene, None) })
 }
 
@@ -189,13 +189,13 @@ impl FenceWorkspace {
             wants_reference: shared.view.overlay == Overlay::Difference,
             ..Question::new(built.fence.clone(), built.arrow.clone(), recipe, view.camera, view.size_px)
         });
-        let show_error = |ui: &mut Ui, error: &RenderError| {
+        let show_error = |ui: &mut Ui, message: String| {
             let mut corner = ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(8.0)));
-            egui::Frame::popup(ui.style()).show(&mut corner, |ui| widgets::status(ui, Icon::Bad, &error.to_string()));
+            egui::Frame::popup(ui.style()).show(&mut corner, |ui| widgets::status(ui, Icon::Bad, &message));
         };
         let drawn = match self.painter.latest() {
             Some((_, Ok(drawn))) => drawn,
-            Some((_, Err(error))) => return show_error(ui, error),
+            Some((_, Err(error))) => return show_error(ui, error.to_string()),
             None => return widgets::placeholder(ui, rect, &t!("Compiling…")),
         };
         let overlay = if drawn.reference.is_some() { Overlay::Difference } else { Overlay::None };
@@ -210,9 +210,10 @@ impl FenceWorkspace {
             widgets::marker(&view.painter, start, theme::CURSOR);
             widgets::tag(&view.painter, start + egui::vec2(0.0, 8.0), Align2::CENTER_TOP, t!("Start"), theme::CURSOR);
         }
-        drawn.error.iter().for_each(|error| show_error(ui, error));
+        if let Some(error) = &drawn.error {
+            show_error(ui, format!("{error}\n{}", t!("The last version that compiled keeps running")));
+        }
         let note = match drawn {
-            FencePicture { error: Some(_), .. } => t!("The last version that compiled keeps running"),
             FencePicture { is_partial: true, .. } => {
                 t!("Only the nearest %{count} pieces of the wall are drawn", count = MAX_PANELS)
             }

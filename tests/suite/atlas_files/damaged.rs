@@ -4,6 +4,7 @@ use uvscope::atlas::format;
 
 use super::formats::SAMPLES;
 use super::{Folder, names, numbered_page, open};
+use crate::support::mutated;
 
 fn assert_refused(file: &str, bytes: impl AsRef<[u8]>, cause: &str) {
     let folder = Folder::new();
@@ -56,13 +57,7 @@ fn mutated_descriptors_never_panic_or_give_impossible_frames() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut accepted = 0;
     for (_, text, _) in SAMPLES.iter().cycle().take(10_000) {
-        let mut bytes = text.as_bytes().to_vec();
-        for _ in 0..random.usize(1..4) {
-            let digits: Vec<usize> = (0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()).collect();
-            let at = random.choice(digits).filter(|_| random.bool()).unwrap_or_else(|| random.usize(..bytes.len()));
-            let end = (at + random.usize(..3)).min(bytes.len());
-            bytes.splice(at..end, PIECES[random.usize(..PIECES.len())].bytes());
-        }
+        let bytes = mutated(text.as_bytes(), &PIECES, &mut random);
         let sheets = format::parse(&bytes).map(|descriptor| descriptor.sheets).unwrap_or_default();
         for frame in sheets.iter().flat_map(|sheet| &sheet.regions).map(|region| region.frame) {
             assert!(

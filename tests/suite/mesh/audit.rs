@@ -1,3 +1,5 @@
+//! The audit's counts, on models whose faults are known.
+
 use glam::{IVec2, ivec2, vec2};
 
 use super::*;

@@ -1,3 +1,5 @@
+//! `uvscope mesh` and `uvscope fence`.
+
 use std::fs;
 
 use serde_json::{Value, json};
@@ -80,4 +82,7 @@ fn fence_writes_an_obj() {
     assert_eq!((ran.status, ran.stdout.as_str()), (0, "fence.obj: 4 triangles, 10.000 long\n"));
     let text = fs::read_to_string(folder.path().join("fence.obj")).unwrap();
     assert!(text.contains("v 1 2 0\nvt 0.1 1\n"), "{text}");
+    assert_eq!(ran.stderr, "");
+    let ran = uvscope(folder.path(), &["fence", "path.csv", "-o", "fence.obj", "--arrow", "t.png"]);
+    assert_says(Some(ran.stderr), &["fence.obj", "options do nothing"]);
 }

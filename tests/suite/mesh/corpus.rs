@@ -1,3 +1,5 @@
+//! Other people's models.
+
 use glam::{uvec2, vec3};
 use uvscope::mesh::raster::Difference;
 use uvscope::sprite::codec;

@@ -1,3 +1,5 @@
+//! The fence's path, its UVs and its OBJ.
+
 use glam::{DVec3, dvec3, uvec2, vec3};
 use image::Rgba;
 use uvscope::mesh::fence::{self, Fence, FenceError, FenceSettings, Preset};
@@ -46,13 +48,13 @@ fn only_a_loop_rounds_its_repeat() {
 }
 
 #[test]
-fn a_drawn_arrow_keeps_its_aspect_on_each_segment_and_moves_by_time_times_speed() {
+fn the_models_arrow_keeps_its_aspect_on_each_segment() {
     // A red square a quarter of the arrow wide. The wall is 80 px high, and so is an arrow wide.
     let is_square = |x, y| (4..8).contains(&x) && (6..10).contains(&y);
     let arrow =
         Texels::new(RgbaImage::from_fn(16, 16, |x, y| Rgba([if is_square(x, y) { 255 } else { 0 }, 0, 0, 255])));
-    let fence = Fence::new(&FenceSettings { speed: -0.3, ..corner() }).unwrap();
-    let mut renderer = renderer();
+    let fence = Fence::new(&corner()).unwrap();
+    let (mut renderer, scene) = (renderer(), Scene::new(Arc::new(fence.model(&arrow)), &exact(), &Skin::default()));
     // Head on to one unit of each segment, from the path's right.
     for (middle, yaw_deg) in [(vec3(0.5, 0.5, 0.0), 0f32), (vec3(1.0, 0.5, -3.5), 90.0)] {
         let camera = Camera {
@@ -61,17 +63,9 @@ fn a_drawn_arrow_keeps_its_aspect_on_each_segment_and_moves_by_time_times_speed(
             distance: 0.5,
             ..head_on()
         };
-        for (time_s, moved_px) in [(0.0, 0), (1.0, 24), (604_800.0 + 1.0, 24), (604_800.0 + 25.0 / 24.0, 25)] {
-            let scene = Scene::new(Arc::new(fence.model(&arrow, time_s)), &exact(), &Skin::default());
-            let picture = on_gpu(&mut renderer, &scene, camera, uvec2(80, 80));
-            let red: Vec<_> =
-                picture.enumerate_pixels().filter(|pixel| pixel.2[0] > 128).map(|(x, y, _)| [x, y]).collect();
-            assert_eq!(
-                (red[0], red[red.len() - 1], red.len()),
-                ([20 + moved_px, 30], [39 + moved_px, 49], 400),
-                "{time_s}"
-            );
-        }
+        let picture = on_gpu(&mut renderer, &scene, camera, uvec2(80, 80));
+        let red: Vec<_> = picture.enumerate_pixels().filter(|pixel| pixel.2[0] > 128).map(|(x, y, _)| [x, y]).collect();
+        assert_eq!((red[0], red[red.len() - 1], red.len()), ([20, 30], [39, 49], 400));
     }
 }
 

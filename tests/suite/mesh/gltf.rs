@@ -1,3 +1,5 @@
+//! glTF and GLB files, whole and damaged.
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{Vec3, vec2, vec3};
 use serde_json::{Value, json};

@@ -1,3 +1,5 @@
+//! Models as the GPU draws them.
+
 use glam::{uvec2, vec2};
 use uvscope::atlas::compose::{Border, Recipe};
 use uvscope::mesh::overlay::Overlay;
@@ -129,4 +131,18 @@ fn the_layout_shows_the_window_and_marks_the_origin() {
             [(255, true), (255, false)]
         );
     }
+}
+
+#[test]
+fn the_origins_arrows_are_as_large_in_points_at_any_scale() {
+    let scene = textured(obj(SQUARE).unwrap(), &exact(), &RgbaImage::from_pixel(1, 1, image::Rgba([0, 0, 0, 255])));
+    let mut renderer = renderer();
+    let [single, double] = [1.0, 2.0].map(|px_per_point| {
+        let window = UvWindow { min: vec2(-0.5, -0.5), size: vec2(2.0, 2.0) };
+        let subject = Subject { scene: &scene, audit: None, marks: Marks::default() };
+        let picture =
+            renderer.render(subject, Viewpoint::Layout { window, material: None, px_per_point }, uvec2(400, 400));
+        picture.unwrap().pixels().filter(|pixel| pixel[0] > 200 && pixel[1] < 100).count() as f32
+    });
+    assert!((3.0..5.0).contains(&(double / single)), "{single} and {double} red pixels");
 }

@@ -25,7 +25,7 @@ use uvscope::mesh::{self, Camera, Look, MeshFilter, Model, Scene, Skin};
 use uvscope::progress::Progress;
 use uvscope::sprite::Texels;
 
-use crate::support;
+use crate::support::{self, mutated};
 
 /// A square from -1 to 1 that faces +Z, with the whole texture upright on it.
 const SQUARE: &str = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n";
@@ -105,22 +105,6 @@ fn on_gpu(renderer: &mut MeshRenderer, scene: &Scene, camera: Camera, size_px: U
 fn assert_says(error: Option<String>, words: &[&str]) {
     let error = error.expect("an error");
     assert!(words.iter().all(|word| error.contains(word)), "{error:?} should hold {words:?}");
-}
-
-/// Changes, drops or repeats a few stretches of the text.
-fn mutated(original: &[u8], pieces: &[&str], random: &mut fastrand::Rng) -> Vec<u8> {
-    let mut bytes = original.to_vec();
-    for _ in 0..random.usize(1..4) {
-        let at = random.usize(..=bytes.len());
-        let stretch = at..(at + random.usize(..4)).min(bytes.len());
-        let replacement = match random.u8(..4) {
-            0 => vec![random.u8(..)],
-            1 => bytes[stretch.clone()].repeat(random.usize(..3)),
-            _ => random.choice(pieces).unwrap().as_bytes().to_vec(),
-        };
-        bytes.splice(stretch, replacement);
-    }
-    bytes
 }
 
 /// Whatever opens can be audited and drawn.

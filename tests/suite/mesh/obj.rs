@@ -1,3 +1,5 @@
+//! OBJ and MTL files, whole and damaged.
+
 use std::fmt::Write;
 
 use glam::{Vec3, vec2};

@@ -1,3 +1,5 @@
+//! The software rasteriser, and what it says of a pixel.
+
 use glam::{Vec3, i64vec2, uvec2, vec2, vec3};
 use image::imageops;
 use uvscope::mesh::raster::{Explanation, NEGATIVE_WEIGHT, OUTSIDE_TEXTURE};

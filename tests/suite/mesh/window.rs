@@ -5,7 +5,7 @@ use egui_kittest::kittest::Queryable;
 use uvscope::project::Action;
 
 use super::SQUARE;
-use crate::window::{Window, click, open, settle, shows, step_until};
+use crate::window::{Window, click, drop_files, open, settle, shows, sprite_folder, step_until};
 
 fn window(workspace: &str) -> Window {
     let mut window = open(&[]);
@@ -82,4 +82,40 @@ fn a_model_is_audited_picked_compared_and_reloaded() {
     std::fs::write(&file, format!("{SQUARE}f 1 2 99\n")).unwrap();
     wait_for(&mut window, "line 10");
     window.get_by_label("Triangles: 2");
+}
+
+#[test]
+fn find_uvs_moves_in_on_a_tiny_island() {
+    let (mut window, folder) = (window("Mesh"), tempfile::tempdir().unwrap());
+    let file = folder.path().join("speck.obj");
+    std::fs::write(&file, "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.1 0.1\nvt 0.12 0.1\nvt 0.11 0.12\nf 1/1 2/2 3/3\n").unwrap();
+    window.state_mut().act(Action::Open(vec![file]));
+    wait_for(&mut window, "Triangles: 1");
+    click(&mut window, "UV layout view");
+    assert!(!shows(&window, "line 7"));
+    click(&mut window, "Find UVs");
+    click(&mut window, "UV layout view");
+    window.get_by_label("line 7");
+}
+
+#[test]
+fn the_fence_takes_a_dropped_shader_and_keeps_the_last_version_that_compiled() {
+    let (mut window, folder) = (window("Fence"), tempfile::tempdir().unwrap());
+    let (file, text) = (folder.path().join("wall.frag"), "void main() {\n  gl_FragColor = vec4(1.0);\n}\n");
+    std::fs::write(&file, text).unwrap();
+    window.state_mut().act(Action::Open(vec![file.clone()]));
+    settle(&mut window);
+    std::fs::write(&file, text.replace("1.0", "missing")).unwrap();
+    wait_for(&mut window, "`missing`: undeclared identifier");
+    assert!(shows(&window, "The last version that compiled keeps running"));
+}
+
+#[test]
+fn a_dropped_image_dresses_the_fence_or_the_model() {
+    let (mut window, folder) = (window("Fence"), sprite_folder(&["a.png", "b.png"]));
+    drop_files(&mut window, &[&folder.path().join("a.png")]);
+    click(&mut window, "Mesh");
+    drop_files(&mut window, &[&folder.path().join("b.png")]);
+    let document = &window.state().session.document;
+    assert_eq!([&document.fence.arrow, &document.mesh.sprite].map(Option::as_deref), [Some("a.png"), Some("b.png")]);
 }

@@ -26,6 +26,7 @@ const TRAPS: &[(&str, &str)] = &[
     ("", "mat2 m = mat2(vec4(3., 0., 0., 1.)); x = matrixCompMult(m, mat2(17.))[0][0];"),
     ("", "float part = modf(51.25, x); x *= part * 4.;"),
     ("", "x = min(1. / 0., 51.);"),
+    ("", "x = float(mix(ivec2(7), ivec2(51), bvec2(v_uv.x < 2., false)).x);"),
     ("float some(float v) { if (v > 0.) return 51.; }", "x = some(1.);"),
     ("", "x = inverse(mat2(.5))[0][0] + inverse(mat3(1. / 9.))[1][1] + inverse(mat4(.025))[3][3];"),
     ("", "switch (int(v_uv.x)) { case 0: x += 50.; case 1: x += isnan(x) ? 0. : 1.; break; default: x = 0.; }"),

@@ -45,7 +45,7 @@ pub fn shaders_in(folder: &str) -> Vec<PathBuf> {
 
 pub fn try_load(name: impl AsRef<Path>, text: impl AsRef<[u8]>) -> Result<Shader, Diagnostic> {
     let path = name.as_ref();
-    Shader::load(path, &[File { path: path.into(), bytes: text.as_ref().into(), is_engine: false }])
+    Shader::load(path, &[File::new(path, text.as_ref())])
 }
 
 pub fn load(text: impl AsRef<[u8]>) -> Arc<Shader> {

@@ -6,64 +6,15 @@ use uvscope::shader::fix::{self, Pass};
 use uvscope::shader::{Instruments, Tuning};
 
 use super::{shaders_in, try_load};
+use crate::support::mutated;
 
+#[rustfmt::skip]
 const PIECES: &[&str] = &[
-    "(",
-    ")",
-    "{",
-    "}",
-    "[",
-    "]",
-    ";",
-    ",",
-    "=",
-    ":",
-    ".",
-    "\n#if A\n",
-    "\n#else\n",
-    "\n#endif\n",
-    "\n#define A(x) x##x\n",
-    "\n#define ",
-    "\n#include ",
-    "\n#pragma define-meta ",
-    "/*",
-    "//",
-    "\\\n",
-    "%{",
-    "}%",
-    " uniform ",
-    " struct ",
-    " for ",
-    " layout ",
-    " void ",
-    " in ",
-    " UV ",
-    " texture(",
-    " uvs ",
-    " uvs_toSprite(",
-    "// uvscope\n",
-    "// uvscope: begin\n",
-    "// uvscope: end\n",
-    "羊",
-    "\r",
-    "1e99",
-    " &a ",
-    " *a ",
+    "(", ")", "{", "}", "[", "]", ";", ",", "=", ":", ".", "\n#if A\n", "\n#else\n", "\n#endif\n",
+    "\n#define A(x) x##x\n", "\n#define ", "\n#include ", "\n#pragma define-meta ", "/*", "//", "\\\n", "%{", "}%",
+    " uniform ", " struct ", " for ", " layout ", " void ", " in ", " UV ", " texture(", " uvs ", " uvs_toSprite(",
+    "// uvscope\n", "// uvscope: begin\n", "// uvscope: end\n", "羊", "\r", "1e99", " &a ", " *a ",
 ];
-
-fn mutate(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
-    let start = random.usize(..=bytes.len());
-    let end = (start + random.usize(..40)).min(bytes.len());
-    match random.u8(..8) {
-        0 => bytes.truncate(start),
-        1 | 2 => _ = bytes.drain(start..end),
-        3 => {
-            let (copy, to) = (bytes[start..end].to_vec(), random.usize(..=bytes.len()));
-            bytes.splice(to..to, copy);
-        }
-        _ => _ = bytes.splice(start..start, PIECES[random.usize(..PIECES.len())].bytes()),
-    }
-}
 
 /// Whether it got as far as GLSL 440.
 fn exercise(path: &std::path::Path, bytes: &[u8], pass: Pass) -> bool {
@@ -82,8 +33,7 @@ fn mutated_shaders_give_a_result_or_a_diagnostic() {
     for seed in 0..count {
         let mut random = fastrand::Rng::with_seed(seed);
         let path = &paths[random.usize(..paths.len())];
-        let mut bytes = fs::read(path).unwrap();
-        (0..random.u8(1..4)).for_each(|_| mutate(&mut bytes, &mut random));
+        let bytes = mutated(&fs::read(path).unwrap(), PIECES, &mut random);
         let pass = [Pass::Uniform, Pass::Vertex, Pass::Region][random.usize(..3)];
         match std::panic::catch_unwind(|| exercise(path, &bytes, pass)) {
             Ok(is_lowered) => lowered += u64::from(is_lowered),

@@ -1,9 +1,10 @@
 //! The three pictures, over the whole frame, on noise among noise.
 
-use glam::{BVec2, uvec2};
+use glam::{BVec2, UVec2, uvec2};
 use image::{RgbaImage, imageops};
 use uvscope::atlas::AtlasKind;
 use uvscope::check::pictures::View;
+use uvscope::gpu::sheet::Sheet;
 use uvscope::gpu::shot::{Pose, Shot, Subject, Way};
 use uvscope::progress::Progress;
 use uvscope::project::{Document, Entry, Origin};
@@ -206,4 +207,27 @@ fn a_trace_lists_each_read_and_lights_its_texels() {
     assert_eq!(shader.sources.locate(traced.program.flow.sites[read.site]).unwrap().line, 4);
     let lit: Vec<_> = renderer().lit(traced, &shot, Way::Packed).unwrap().texels().collect();
     assert_eq!(lit, Vec::from_iter((32..34).flat_map(|y| (48..52).map(move |x| uvec2(x, y)))));
+}
+
+#[test]
+fn shots_on_many_sheets_never_overlap_and_their_figures_keep_their_order() {
+    let (mut random, tuning) = (fastrand::Rng::with_seed(1), Tuning::default());
+    let sizes: Vec<UVec2> =
+        (0..60).map(|_| uvec2(random.u32(1..400), random.u32(1..400))).chain([uvec2(1500, 3)]).collect();
+    let blank =
+        |size: &UVec2| Subject::unpacked(&uvscope::sprite::Sprite::new("blank", RgbaImage::new(size.x, size.y)));
+    let subjects: Vec<Subject> = sizes.iter().map(blank).collect();
+    let shots: Vec<Shot> =
+        subjects.iter().map(|subject| Shot { subject, tuning: &tuning, time: 0.0, pose: Pose::default() }).collect();
+    assert!(Sheet::all(&shots).len() > 2);
+    let measured = Sheet::measure(&shots, &Default::default(), |sheet| {
+        let boxes =
+            Vec::from_iter(sheet.cells.iter().map(|cell| [cell.origin_px, cell.origin_px + cell.shot.size_px()]));
+        for (at, [min, max]) in boxes.iter().enumerate() {
+            assert!(max.cmple(sheet.size_px).all());
+            assert!(boxes[..at].iter().all(|other| min.cmpge(other[1]).any() || max.cmple(other[0]).any()));
+        }
+        Ok(boxes.iter().map(|[min, max]| max - min).collect())
+    });
+    assert_eq!(measured.unwrap(), sizes);
 }

@@ -4,17 +4,16 @@ use std::sync::Arc;
 
 use glam::{UVec2, uvec2};
 use image::{Rgba, RgbaImage, imageops};
-use uvscope::atlas::AtlasSettings;
+
 use uvscope::atlas::dynamic::Cocos;
 use uvscope::atlas::static_atlas::StaticOptions;
-use uvscope::atlas::{AtlasKind, Layout};
+use uvscope::atlas::{AtlasKind, AtlasSettings, Layout};
 use uvscope::check::batching::{self, Drawn};
 use uvscope::check::pictures::View;
 use uvscope::check::{self, Cause, FixState, Report, Severity, Verdict};
 use uvscope::gpu::shot::{Pose, Subject};
 use uvscope::progress::Progress;
-use uvscope::shader::fix::Options;
-use uvscope::shader::fix::Pass;
+use uvscope::shader::fix::{Options, Pass};
 use uvscope::shader::{Role, Shader, Tuning};
 use uvscope::sprite::{Sampling, Sprite, Wrap};
 use uvscope::uv::{Frame, Rect, Turn, UvSpan};
@@ -159,6 +158,15 @@ fn a_linear_filter_seam() {
         assert_eq!(atlas_faults(&subjects, Sampling::default()), Vec::from_iter(has_seam.then_some(Cause::Seam)));
         assert_eq!(shows_red(&subjects[0], sampled(Sampling::default(), 8.0)), has_seam);
     }
+}
+
+#[test]
+fn a_seam_points_at_the_edge_that_has_it() {
+    let mut page = filled(64, GREEN);
+    imageops::replace(&mut page, &RgbaImage::from_pixel(1, 3, Rgba(RED)), 32, 25);
+    let subject = placed(filled(16, GREEN), page, Frame::upright(uvec2(16, 16), uvec2(16, 16)));
+    let findings = check::atlas::findings(&Default::default(), &[subject], Sampling::default(), None).unwrap();
+    assert_eq!(findings[0].spot_px, Some(glam::vec2(15.5, 10.5)));
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! Patches under each option, and wrong ones that the verification must catch.
 
 use uvscope::check::{FixState, Verdict};
-use uvscope::shader::fix::Options;
-use uvscope::shader::fix::{self, Pass, Patch};
+use uvscope::shader::fix::{self, Options, Pass, Patch};
 use uvscope::shader::{Shader, Tuning};
 use uvscope::sprite::{Filter, Sampling, Wrap};
 
@@ -61,6 +60,10 @@ fn each_way_of_passing_the_frame_is_verified() {
     assert_eq!(Pass::patched_into(&patch_for(&broken(vertex[2])).load().unwrap()), Some(Pass::Uniform));
     let in_vertex = check(&broken("hidden-read.gdshader"), None, Options { pass: Pass::Region, ..Default::default() });
     assert!(in_vertex.fix_remark.unwrap().starts_with("`REGION_RECT` is not available in `vertex()`"));
+    let lit =
+        load("shader_type canvas_item;\nvoid fragment() { COLOR.a *= UV.x; }\nvoid light() { LIGHT = vec4(UV.x); }\n");
+    let in_light = check(&lit, None, Options { pass: Pass::Region, ..Default::default() });
+    assert!(in_light.fix_remark.unwrap().starts_with("`REGION_RECT` is not available in `light()`"));
 }
 
 #[test]

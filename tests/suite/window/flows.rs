@@ -166,3 +166,23 @@ fn unsaved_work_is_asked_about_and_saved() {
     let entries = &window.state().session.document.entries;
     assert_eq!(entries.iter().map(|entry| entry.packable).collect::<Vec<_>>(), [false, true]);
 }
+
+#[test]
+fn a_picture_is_saved_from_its_menu() {
+    let folder = sprite_folder(&["a.png"]);
+    let mut window = open(&[folder.path()]);
+    click(&mut window, "Active shader");
+    click(&mut window, "plain");
+    window.get_by_label("In atlas, raw UV").click_secondary();
+    settle(&mut window);
+    click(&mut window, "Save picture…");
+    type_path(&mut window, &folder.path().join("saved"));
+    // It is as large as it was shown, and the middle of a texel has the texel's colour.
+    let saved = image::open(folder.path().join("saved.png")).unwrap().into_rgba8();
+    assert_eq!(saved.dimensions(), (7 * 32, 7 * 32));
+    assert!(
+        crate::support::noise(32, 32, 0)
+            .enumerate_pixels()
+            .all(|(x, y, texel)| saved[(7 * x + 3, 7 * y + 3)] == *texel)
+    );
+}
