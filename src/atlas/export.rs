@@ -13,7 +13,7 @@ use super::names;
 use super::static_atlas::{self, Effort, StaticOptions};
 use crate::disk::{self, FileError};
 use crate::progress::Progress;
-use crate::sprite::{Sprite, codec};
+use crate::sprite::{Declared, Sprite, codec};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -62,8 +62,13 @@ pub fn export(
         return fail("this format cannot store the name of the page");
     }
     let mut exported = Exported::default();
-    let names = stored_names(sprites, options, format, |cause| exported.warnings.push(FileError::new(path, cause)));
-    let (recipes, sheets) = lay_out(sprites, names, options, format, path, progress)?;
+    let mut warn = |cause| exported.warnings.push(FileError::new(path, cause));
+    let (names, of_pages) =
+        (stored_names(sprites, options, format, &mut warn), declared_of_pages(sprites, format, warn));
+    let (recipes, mut sheets) = lay_out(sprites, names, options, format, path, progress)?;
+    for Region { declared, .. } in sheets.iter_mut().flat_map(|sheet| &mut sheet.regions) {
+        (declared.filters, declared.scale) = (of_pages.filters.clone(), of_pages.scale);
+    }
     exported.pages = (0..).zip(&recipes).map(|(page, recipe)| (page_path(path, page), recipe.size_px)).collect();
     let descriptors = descriptors(sheets, format, path);
     exported.descriptors = descriptors.iter().map(|(path, _)| path.clone()).collect();
@@ -118,6 +123,27 @@ fn stored_names(
     stored
 }
 
+/// The filters and the scale of the first atlas among the inputs that has them. Warns of all that is not handed on.
+fn declared_of_pages(sprites: &[Sprite], format: Format, mut warn: impl FnMut(String)) -> Declared {
+    let all = || sprites.iter().filter_map(Sprite::declared);
+    let (filters, scale) = (all().find_map(|each| each.filters.clone()), all().find_map(|each| each.scale));
+    let (is_libgdx, written_scale) = (format == Format::Libgdx, scale.filter(|_| format.holds_scale()).unwrap_or(1.0));
+    type Test<'a> = &'a dyn Fn(&Declared) -> bool;
+    let losses: [(&str, Test); 4] = [
+        ("filters", &|each| is_libgdx && each.filters.is_some() && each.filters != filters),
+        ("scale", &|each| each.scale.is_some_and(|scale| scale != written_scale)),
+        ("content padding", &|each| !is_libgdx && each.content_padding_px.is_some()),
+        ("animation data", &|each| each.is_animated),
+    ];
+    for (what, is_lost) in losses {
+        if let Some(sprite) = sprites.iter().find(|sprite| sprite.declared().is_some_and(is_lost)) {
+            let from = file_name(sprite.file.as_deref().unwrap_or(Path::new("")));
+            warn(format!("this does not keep the {what} of {from}"));
+        }
+    }
+    Declared { filters, scale, ..Declared::default() }
+}
+
 fn lay_out(
     sprites: &[Sprite],
     names: Vec<String>,
@@ -150,7 +176,9 @@ fn lay_out(
         let placed = slot.map_err(|why| {
             FileError::new(path, format!("\"{}\" does not fit a page: {why}; raise the page size", sprite.name))
         })?;
-        let region = Region { pivot: sprite.pivot, borders_px: sprite.borders_px, ..Region::new(name, placed.frame) };
+        let (pivot, borders_px, declared) =
+            (sprite.pivot, sprite.borders_px, sprite.declared().cloned().unwrap_or_default());
+        let region = Region { pivot, borders_px, declared, ..Region::new(name, placed.frame) };
         sheets[placed.page].regions.push(region);
     }
     Ok((recipes, sheets))
@@ -225,7 +253,7 @@ fn protect_bystanders(exported: &Exported) -> Result<(), FileError> {
     match pages.chain(others.map(|(path, _)| path)).next() {
         Some(path) => Err(FileError::new(
             path,
-            "this is no part of an atlas of this name and format, and is not replaced; choose another output",
+            "this file is there already and would be overwritten, though it is no part of this atlas; choose another name",
         )),
         None => Ok(()),
     }

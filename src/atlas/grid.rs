@@ -64,6 +64,7 @@ impl Grid {
                         page,
                         frame,
                         triangles_px: None,
+                        declared: Default::default(),
                     }),
                     pivot: None,
                     borders_px: None,

@@ -168,6 +168,7 @@ impl AtlasFile {
                 page: page.clone(),
                 frame: region.frame,
                 triangles_px: region.triangles_px.clone(),
+                declared: region.declared.clone(),
             }),
             pivot: region.pivot,
             borders_px: region.borders_px,

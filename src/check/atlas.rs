@@ -9,7 +9,7 @@ use rust_i18n::t;
 
 use super::hunt::Pair;
 use super::{Cause, Finding, Scenario, Severity};
-use crate::atlas::Page;
+use crate::atlas::{Page, PageKind};
 use crate::gpu::shot::{Pose, Shot, Subject};
 use crate::gpu::{Device, RenderError, Renderer};
 use crate::progress::Progress;
@@ -60,7 +60,7 @@ pub fn findings(
         let mut harmed: Vec<_> = packed_subjects().zip(harms).filter(|(_, harm)| harm.texels > 0).collect();
         harmed.sort_by_key(|(_, harm)| std::cmp::Reverse(harm.texels));
         let &(worst, Harm { spot_px, .. }) = harmed.first()?;
-        let (finding, zoom) = fault.explained(&worst.name, harmed.len());
+        let (finding, zoom) = fault.explained(worst, harmed.len());
         let pose = Pose { zoom, sampling, ..Pose::default() };
         let scenario = Some(Scenario { subject: worst.clone(), tuning: Tuning::default(), time: 0.0, pose });
         let sprites = harmed.iter().map(|(subject, _)| subject.name.clone()).collect();
@@ -78,8 +78,12 @@ enum Fault<'a> {
 
 impl Fault<'_> {
     /// In words, and the zoom that shows it.
-    fn explained(self, name: &str, count: usize) -> (Finding, f32) {
+    fn explained(self, Subject { name, packed, .. }: &Subject, count: usize) -> (Finding, f32) {
         let warning = |cause, message: Cow<str>| {
+            let message = match packed.as_ref().map(|(page, _)| &page.kind) {
+                Some(PageKind::Imported { name: page }) => t!("in %{page}, %{fault}", page = page, fault = message),
+                _ => message,
+            };
             let message = t!("%{fault} (sprites affected: %{count})", fault = message, count = count);
             Finding::new(cause, Severity::Warning, message)
         };

@@ -1,6 +1,6 @@
 //! From a picture that differs to the lines that cause it, by comparing the reads made alone and in the atlas.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
@@ -79,9 +79,24 @@ impl Doctor<'_> {
             let mut finding = Finding::new(cause, Severity::Error, message).shown_by(difference.scenario.clone());
             finding.location = span.and_then(|span| self.shader.sources.locate(span));
             finding.sprites.extend(difference.others.iter().cloned());
+            finding.help = place
+                .filter(|_| cause == Cause::RawUv && span == place)
+                .and_then(|place| self.other_lines(program, place));
             finding
         };
         Ok(causes.into_iter().map(finding).collect())
+    }
+
+    /// In words, where else in the file the UV is used as it is at `place`.
+    fn other_lines(&self, program: &Program, place: Span) -> Option<String> {
+        const NAMED: usize = 8;
+        let line = |span: Span| self.shader.sources.locate(span).filter(|_| span.file == place.file).map(|at| at.line);
+        let mut lines =
+            BTreeSet::from_iter(program.flow.position_uses_beside(place).into_iter().take(4 * NAMED).filter_map(line));
+        lines.remove(&line(place)?);
+        let lines = Vec::from_iter(lines.iter().take(NAMED).map(usize::to_string));
+        (!lines.is_empty())
+            .then(|| t!("other lines that compute with this UV: %{lines}", lines = lines.join(", ")).into())
     }
 
     /// With every texture one colour, only a use of the UV as a position can make a difference.

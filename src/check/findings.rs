@@ -103,7 +103,7 @@ impl Run<'_> {
             name = subject.name
         );
         let help = t!("pass a coordinate that runs 0..1 over the whole panel from the vertex stage, and use that here");
-        let finding = Finding::new(Cause::RawUv, Severity::Warning, message).with_help(help);
+        let finding = Finding::new(Cause::NineSlice, Severity::Warning, message).with_help(help);
         Some(Finding { location: Some(position.or_else(mask)?), sprites: vec![subject.name.clone()], ..finding })
     }
 

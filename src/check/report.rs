@@ -41,6 +41,7 @@ pub enum Cause {
     Rotation,
     OutsideFrame,
     Trim,
+    NineSlice,
     Rounding,
     Batching,
     Seam,

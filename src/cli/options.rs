@@ -113,22 +113,25 @@ impl AtlasOptions {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Sampling")]
 pub struct SamplingOptions {
-    /// The texture's filter [default: linear]
+    /// The texture's filter [default: the one that the atlas names, or linear]
     #[arg(long)]
     filter: Option<Filter>,
     /// The texture's wrap mode [default: clamp]
     #[arg(long)]
     wrap: Option<Wrap>,
     /// Give the texture mipmaps
-    #[arg(long)]
+    #[arg(long, overrides_with = "no_mipmaps")]
     mipmaps: bool,
+    /// Give it none, whatever its atlas or project says
+    #[arg(long)]
+    no_mipmaps: bool,
 }
 
 impl SamplingOptions {
     pub fn apply(&self, sampling: &mut Sampling) {
         set(&mut sampling.filter, self.filter);
         set(&mut sampling.wrap, self.wrap);
-        sampling.mipmaps |= self.mipmaps;
+        set(&mut sampling.mipmaps, either(self.mipmaps, self.no_mipmaps));
     }
 }
 

@@ -176,6 +176,8 @@ impl Document {
     }
 
     /// Appends sprites. One that is open already is refreshed where it stands, and a name that is taken gets a number.
+    ///
+    /// The first sprites bring their filter along, if their atlases all name the same one.
     pub fn add(&mut self, sprites: impl IntoIterator<Item = (Origin, Sprite)>) {
         let entries = Arc::make_mut(&mut self.entries);
         let mut by_file: foldhash::HashMap<PathBuf, Vec<usize>> = Default::default();
@@ -185,6 +187,11 @@ impl Document {
             entry.origin.file().and_then(|file| by_file.get_mut(file)).into_iter().for_each(|open| open.push(at));
         }
         let known = entries.len();
+        let mut samplings = sprites.iter().map(|(_, sprite)| sprite.declared()?.sampling());
+        if let Some(Some(first)) = samplings.next().filter(|&first| known == 0 && samplings.all(|other| other == first))
+        {
+            self.sampling = Sampling { wrap: self.sampling.wrap, ..first };
+        }
         for (origin, sprite) in sprites {
             let open = origin.file().and_then(|file| by_file[file].iter().find(|&&at| *entries[at].origin == origin));
             match open {

@@ -293,7 +293,16 @@ impl Session {
         let mut history = std::mem::take(&mut self.history);
         history.go(back, |step| match step {
             Step::Document(document) => Some(Step::Document(std::mem::replace(&mut self.document, *document).into())),
-            Step::Patch(source, patch) => self.patch(&source, &patch).then(|| Step::Patch(source, patch.reversed())),
+            Step::Patch(source, patch) => self.patch(&source, &patch).then(|| {
+                let name = source.title();
+                let said = if back {
+                    t!("The fix is taken out of %{name} again", name = name)
+                } else {
+                    t!("The fix is back in %{name}", name = name)
+                };
+                self.events.push(Event::Said(said.into()));
+                Step::Patch(source, patch.reversed())
+            }),
         });
         self.history = history;
         self.reload(&self.changed_files.clone());

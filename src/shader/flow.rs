@@ -94,7 +94,15 @@ impl Flow {
             .or_else(copied)
     }
 
-    /// The same for the texture's size.
+    /// The other such computations on the same variable.
+    pub fn position_uses_beside(&self, first: Span) -> Vec<Span> {
+        let live: HashSet<usize> = self.walk(vec![Node::Output], false).into_iter().collect();
+        let uses = || self.from_uv.iter().filter(|edge| live.contains(edge)).map(|&edge| &self.edges[edge]);
+        let Some(Edge { from, .. }) = uses().find(|edge| edge.written_at == Some(first)) else { return Vec::new() };
+        uses().filter(|edge| edge.from == *from).filter_map(|edge| edge.computed_at).collect()
+    }
+
+    /// As [`Self::position_use`], for the texture's size.
     pub fn size_use(&self) -> Option<Span> {
         self.first(&self.from_size, Node::Output, |edge| edge.computed_at)
     }

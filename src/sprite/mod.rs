@@ -1,6 +1,7 @@
 //! Source images: upright, untrimmed, and named.
 
 pub mod codec;
+mod declared;
 pub mod patterns;
 mod sampling;
 mod texels;
@@ -8,6 +9,7 @@ mod texels;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use declared::Declared;
 pub use sampling::{Filter, Sampling, Wrap};
 pub use texels::Texels;
 
@@ -44,12 +46,17 @@ pub struct Imported {
     pub frame: Frame,
     /// For a polygon frame, the triangles that the engine draws, in pixels of the untrimmed sprite.
     pub triangles_px: Option<Arc<[[glam::Vec2; 3]]>>,
+    pub declared: Declared,
 }
 
 impl Sprite {
     pub fn new(name: impl Into<String>, image: image::RgbaImage) -> Self {
         let texels = Texels::new(image);
         Self { name: name.into(), texels, file: None, imported: None, pivot: None, borders_px: None }
+    }
+
+    pub fn declared(&self) -> Option<&Declared> {
+        self.imported.as_ref().map(|imported| &imported.declared)
     }
 
     pub fn size_px(&self) -> glam::UVec2 {

@@ -373,7 +373,7 @@ impl eframe::App for App {
             self.session.history.end_gesture();
         }
         self.dialog = out.dialog.or(self.dialog.take());
-        out.file.into_iter().for_each(|purpose| self.files.ask(purpose, &self.session.wake));
+        out.file.into_iter().for_each(|purpose| self.files.ask(purpose, &self.session));
         self.show_title(ui);
         if is_changing {
             ui.request_repaint();

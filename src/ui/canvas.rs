@@ -13,8 +13,8 @@ const GRID_FROM_PT: f32 = 10.0;
 pub struct Canvas {
     /// The content point in the middle, and points per content unit.
     moved: Option<(Vec2, f32)>,
-    /// The corners of a part to move to, once the view's size is known.
-    wanted: Option<[Vec2; 2]>,
+    /// The corners of a part that is fitted in place of the whole.
+    part: Option<[Vec2; 2]>,
 }
 
 /// One frame of a canvas.
@@ -32,7 +32,14 @@ impl Canvas {
     }
 
     pub fn look_at(&mut self, corners: [Vec2; 2]) {
-        self.wanted = Some(corners);
+        *self = Self { moved: None, part: Some(corners) };
+    }
+
+    /// Follows content of this height that is turned upside down.
+    pub fn mirror(&mut self, height: f32) {
+        let mirrored = |point: Vec2| point.with_y(height - point.y);
+        self.moved = self.moved.map(|(centre, scale)| (mirrored(centre), scale));
+        self.part = self.part.map(|[min, max]| [mirrored(min.with_y(max.y)), mirrored(max.with_y(min.y))]);
     }
 
     /// `fitted` gives the corners of the content that a fit shows. One canvas may be shown in several rectangles.
@@ -43,9 +50,8 @@ impl Canvas {
         let room = (Vec2::new(rect.width(), rect.height()) - 12.0).max(Vec2::ONE);
         let view_of =
             |[min, max]: [Vec2; 2]| (min.midpoint(max), (room / (max - min).max(Vec2::splat(1e-6))).min_element());
-        let (fitted_centre, fitted_scale) = view_of(fitted);
-        self.moved = self.wanted.take().map(view_of).or(self.moved);
-        let (mut centre, mut scale) = self.moved.unwrap_or((fitted_centre, fitted_scale));
+        let (_, fitted_scale) = view_of(fitted);
+        let (mut centre, mut scale) = self.moved.unwrap_or_else(|| view_of(self.part.unwrap_or(fitted)));
         if response.dragged_by(egui::PointerButton::Primary) || response.dragged_by(egui::PointerButton::Middle) {
             centre -= from_egui(response.drag_delta()) / scale;
             self.moved = Some((centre, scale));

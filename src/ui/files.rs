@@ -11,8 +11,8 @@ use super::widgets::{self, Icon};
 use crate::atlas::export::ExportOptions;
 use crate::atlas::format::Format;
 use crate::disk;
-use crate::project::job::{Task, Wake};
-use crate::project::{Action, file};
+use crate::project::job::Task;
+use crate::project::{Action, Session, ShaderSource, file};
 use crate::sprite::{Texels, codec};
 
 /// rfd reports a missing dialog just as it reports Cancel, but sooner than anybody could click.
@@ -40,6 +40,16 @@ impl Purpose {
             Self::Export(format, _) => Some(format!("atlas.{}", format.extension())),
             Self::SaveShader { name } | Self::Write { name, .. } | Self::Picture { name, .. } => Some(name.clone()),
         }
+    }
+
+    /// Where a new file most likely belongs: code beside the shader, and the rest beside the project or its sprites.
+    fn folder(&self, session: &Session) -> Option<PathBuf> {
+        let document = &session.document;
+        let shader = if let ShaderSource::File(path) = &document.shader().source { Some(&**path) } else { None };
+        let project = session.path.as_deref().or_else(|| document.entries.iter().find_map(|entry| entry.origin.file()));
+        let is_code = matches!(self, Self::SaveShader { .. } | Self::Write { .. });
+        let file = if is_code { shader.or(project) } else { project.or(shader) };
+        Some(file.or(document.mesh.file.as_deref())?.parent()?.into())
     }
 
     /// A name with no extension gets the suggested one's.
@@ -84,23 +94,26 @@ enum Asking {
 pub struct Files {
     uses_system_dialogs: bool,
     asking: Option<(Purpose, Asking)>,
+    /// The one that is suggested for a new file.
+    folder: Option<PathBuf>,
 }
 
 impl Files {
     pub fn new(uses_system_dialogs: bool) -> Self {
-        Self { uses_system_dialogs, asking: None }
+        Self { uses_system_dialogs, asking: None, folder: None }
     }
 
     pub fn is_asking(&self) -> bool {
         self.asking.is_some()
     }
 
-    pub fn ask(&mut self, purpose: Purpose, wake: &Wake) {
+    pub fn ask(&mut self, purpose: Purpose, session: &Session) {
+        self.folder = purpose.new_name().and_then(|_| purpose.folder(session));
         if !self.uses_system_dialogs {
             return self.ask_typed(purpose);
         }
         // macOS wants the dialog made on the main thread. Only the waiting happens elsewhere.
-        let dialog = rfd::AsyncFileDialog::new();
+        let dialog = self.folder.iter().fold(rfd::AsyncFileDialog::new(), rfd::AsyncFileDialog::set_directory);
         type Chosen = std::pin::Pin<Box<dyn Future<Output = Vec<rfd::FileHandle>> + Send>>;
         fn boxed<T: IntoIterator<Item = rfd::FileHandle>>(chosen: impl Future<Output = T> + Send + 'static) -> Chosen {
             Box::pin(async { chosen.await.into_iter().collect() })
@@ -117,11 +130,12 @@ impl Files {
         let start = Instant::now();
         let wait =
             move |_: &_| (pollster::block_on(chosen).iter().map(|file| file.path().into()).collect(), start.elapsed());
-        self.asking = Some((purpose, Asking::System(Task::spawn(wake, "", wait))));
+        self.asking = Some((purpose, Asking::System(Task::spawn(&session.wake, "", wait))));
     }
 
     pub fn ask_typed(&mut self, purpose: Purpose) {
-        let suggested = purpose.new_name().and_then(|name| std::path::absolute(name).ok());
+        let suggested =
+            purpose.new_name().map(|name| disk::absolute(&self.folder.clone().unwrap_or_default().join(name)));
         self.asking = Some((
             purpose,
             Asking::Typed { text: suggested.map(|path| path.display().to_string()).unwrap_or_default(), is_new: true },

@@ -81,7 +81,11 @@ pub fn show(
             ui.selectable_value(&mut preferences.workspace, workspace, command.label())
                 .on_hover_text(command.tooltip(ui));
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| atlas_summary(ui, session, packed, draw_calls, out));
+        if preferences.workspace != Workspace::Mesh || session.document.mesh.in_atlas {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                atlas_summary(ui, session, packed, draw_calls, out)
+            });
+        }
     });
 }
 

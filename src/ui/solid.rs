@@ -114,12 +114,14 @@ pub fn mesh_painter(wake: &Wake) -> MeshPainter {
 /// The triangles in UV space, over the texture. Its content is in texels from the image's top left.
 pub struct LayoutView {
     pub canvas: Canvas,
+    /// At the last frame.
+    flips_v: bool,
     painter: MeshPainter,
 }
 
 impl LayoutView {
     pub fn new(wake: &Wake) -> Self {
-        Self { canvas: Canvas::default(), painter: mesh_painter(wake) }
+        Self { canvas: Canvas::default(), flips_v: false, painter: mesh_painter(wake) }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -148,6 +150,10 @@ impl LayoutView {
         let (texture_px, [min, max]) = (texture_px(dressed), with_texture(uv_bounds));
         let margin = ((max - min) * texture_px).min_element() * 0.06;
         let fitted = [min * texture_px - margin, max * texture_px + margin];
+        let flips_v = scene.flips_v();
+        if std::mem::replace(&mut self.flips_v, flips_v) != flips_v {
+            self.canvas.mirror(texture_px.y);
+        }
         let viewport = self.canvas.show(ui, rect, &t!("UV layout view"), fitted);
         let [min, max] = viewport.visible().map(|corner| corner / texture_px);
         let viewpoint = Viewpoint::Layout {
@@ -155,7 +161,7 @@ impl LayoutView {
             material,
             px_per_point: ui.pixels_per_point(),
         };
-        let flips_v = scene.flips_v();
+
         self.painter.ask(Question { scene, audit, marks, viewpoint, size_px: size_px(ui, rect) });
         match self.painter.latest() {
             Some((Question { viewpoint: Viewpoint::Layout { window, .. }, .. }, Ok(picture))) => {

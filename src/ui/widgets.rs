@@ -7,6 +7,8 @@ use egui::{
 
 use super::theme;
 
+pub const TAG_FONT: FontId = FontId::proportional(11.0);
+
 /// An enum that is picked from a list.
 pub trait Choice: Copy + PartialEq + 'static {
     const ALL: &[Self];
@@ -108,6 +110,19 @@ pub fn panel_id(ui: &Ui, name: &'static str) -> (&'static str, [u32; 2]) {
 /// A sprite's name without its folders.
 pub fn short_name(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
+}
+
+/// A name that is too wide loses its middle, since names of one series differ at their ends.
+pub fn elided(painter: &Painter, text: &str, font: &FontId, width: f32) -> String {
+    let letters: Vec<char> = text.chars().collect();
+    let shortened = |kept: usize| match letters.len() - kept {
+        0 => text.to_owned(),
+        lost => letters[..kept / 3].iter().chain(&['…']).chain(&letters[kept / 3 + lost..]).collect(),
+    };
+    let fits =
+        |&kept: &usize| painter.layout_no_wrap(shortened(kept), font.clone(), Color32::PLACEHOLDER).size().x <= width;
+    let counts = Vec::from_iter(0..=letters.len().min(width as usize));
+    shortened(counts.last().copied().filter(fits).unwrap_or_else(|| counts.partition_point(fits).saturating_sub(1)))
 }
 
 /// A part of a side panel that folds away.
@@ -214,7 +229,7 @@ pub fn status(ui: &mut Ui, icon: Icon, text: &str) -> Response {
 
 /// Words on a dark plate, readable on any picture.
 pub fn tag(painter: &Painter, at: Pos2, align: Align2, text: impl Into<String>, color: Color32) -> Rect {
-    let galley = painter.layout_no_wrap(text.into(), FontId::proportional(11.0), color);
+    let galley = painter.layout_no_wrap(text.into(), TAG_FONT, color);
     let plate = align.anchor_size(at, galley.size() + vec2(6.0, 2.0));
     painter.rect_filled(plate, 3.0, theme::TAG);
     painter.galley(plate.min + vec2(3.0, 1.0), galley, color);

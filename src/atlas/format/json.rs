@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2Swizzles, dvec2};
 use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Value, json};
 
 use super::region::{Geometry, clockwise_if, in_frame};
@@ -15,6 +15,7 @@ struct File {
     textures: Vec<Texture>,
     #[serde(default)]
     meta: Meta,
+    animations: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -30,6 +31,8 @@ struct Meta {
     app: String,
     image: Option<String>,
     size: Option<Size>,
+    /// A number, or its text.
+    scale: Value,
     #[serde(rename = "premultipliedAlpha", alias = "premultiplyAlpha")]
     premultiplied: Option<bool>,
     related_multi_packs: Vec<String>,
@@ -47,6 +50,7 @@ struct Entry {
     trimmed: Option<bool>,
     sprite_source_size: Option<Rectangle>,
     source_size: Option<Size>,
+    duration: Option<IgnoredAny>,
     pivot: Option<Point>,
     anchor: Option<Point>,
     borders: Option<Borders>,
@@ -145,12 +149,15 @@ pub fn read(text: &str) -> Result<Descriptor, ReadError> {
         let has_the_look = text.contains("\"frames\"") && text.split("\"frame\"").skip(1).any(opens_object);
         super::unparsed(has_the_look, format!("the JSON cannot be read: {error}"))
     })?;
-    let File { frames, textures, meta } = file;
+    let File { frames, textures, meta, animations } = file;
     let mut sheets = Vec::new();
     for texture in textures {
         sheets.push(sheet(texture.frames, &texture.meta)?);
     }
     sheets.extend(frames.map(|frames| sheet(frames, &meta)).transpose()?);
+    for region in sheets.iter_mut().flat_map(|sheet| &mut sheet.regions) {
+        region.declared.is_animated |= animations.is_some();
+    }
     if sheets.iter().all(|sheet| sheet.regions.is_empty()) {
         return Err(ReadError::NotAnAtlas("the JSON lists no frames".into()));
     }
@@ -162,6 +169,9 @@ fn sheet(Frames(entries): Frames, meta: &Meta) -> Result<Sheet, String> {
     let regions = entries.iter().map(|(name, entry)| region(name, entry, is_aseprite).map_err(in_frame(name)));
     let mut regions: Vec<Region> = regions.collect::<Result<_, _>>()?;
     aseprite::apply_slices(&meta.slices, &mut regions);
+    let scale =
+        meta.scale.as_f64().or_else(|| meta.scale.as_str()?.trim().parse().ok()).filter(|scale| scale.is_finite());
+    regions.iter_mut().for_each(|region| region.declared.scale = scale);
     Ok(Sheet {
         image: meta.image.clone().filter(|image| !image.is_empty()),
         size_px: meta.size.map(|size| dvec2(size.w, size.h).as_uvec2()),
@@ -187,6 +197,7 @@ fn region(name: &str, entry: &Entry, is_aseprite: bool) -> Result<Region, String
     let source = entry.source_size.filter(|_| trimmed).map_or(margin + size, |size| dvec2(size.w, size.h));
     let turn = clockwise_if(entry.rotated);
     let mut region = Region::checked(name, Geometry { position, size, turn, margin, source })?;
+    region.declared.is_animated = entry.duration.is_some();
     region.set_pivot(entry.anchor.or(entry.pivot).map(Point::get));
     region.set_borders(entry.borders.map(|sides| [sides.left, sides.top, sides.right, sides.bottom]));
     if let (None, Some(centre)) = (entry.borders, entry.scale9_borders) {
@@ -199,12 +210,12 @@ fn region(name: &str, entry: &Entry, is_aseprite: bool) -> Result<Region, String
 pub fn write(descriptor: &Descriptor, format: Format) -> Vec<u8> {
     let list = |sheet: &Sheet| sheet.regions.iter().map(|region| entry(region, true)).collect::<Value>();
     let about = |sheet: &Sheet| {
-        let size = sheet.size_px.unwrap_or_default();
+        let (size, scale) = (sheet.size_px.unwrap_or_default(), sheet.declared().scale.unwrap_or(1.0).to_string());
         json!({
             "image": sheet.image,
             "format": "RGBA8888",
             "size": { "w": size.x, "h": size.y },
-            "scale": if format == Format::Phaser3 { json!(1) } else { json!("1") },
+            "scale": if format == Format::Phaser3 { json!(scale.parse::<serde_json::Number>().ok()) } else { json!(scale) },
             "premultipliedAlpha": sheet.premultiplied,
         })
     };

@@ -6,6 +6,7 @@ use glam::{DVec2, dvec2};
 
 use super::region::{Geometry, in_frame};
 use super::{Descriptor, ReadError, Region, Sheet, numbers};
+use crate::sprite::Declared;
 use crate::uv::Turn;
 
 /// Keys that a region may have and a page never does.
@@ -24,16 +25,18 @@ pub fn read(text: &str) -> Result<Descriptor, ReadError> {
     if !text.split(['\n', '\r']).any(|line| starts_with(line, "bounds") || starts_with(line, "xy")) {
         return Err(ReadError::NotAnAtlas("it is not a JSON object, XML, a property list or libGDX text".into()));
     }
-    let mut sheets: Vec<Sheet> = Vec::new();
+    let (mut sheets, mut of_page) = (Vec::new(), Declared::default());
     // Editors add and strip the blank lines that end a page, so pages are told by their keys.
     for block in blocks(text)? {
         let at_line = |cause: String| format!("line {}: {cause}", block.line);
         let is_region = REGION_KEYS.iter().any(|&key| block.entries.contains_key(key));
         if !is_region && block.name.contains('.') {
             sheets.push(block.sheet().map_err(at_line)?);
+            of_page.filters = block.entries.get("filter").map(|filters| filters.replace(' ', "").into());
+            of_page.scale = block.numbers("scale").map_err(at_line)?.map(|[scale]| scale);
             continue;
         }
-        let region = block.region().map_err(in_frame(block.name)).map_err(at_line)?;
+        let region = block.region(&of_page).map_err(in_frame(block.name)).map_err(at_line)?;
         let sheet = sheets.last_mut().ok_or_else(|| at_line(format!("\"{}\" comes before any page", block.name)))?;
         sheet.regions.push(region);
     }
@@ -92,7 +95,7 @@ impl Block<'_> {
         })
     }
 
-    fn region(&self) -> Result<Region, String> {
+    fn region(&self, of_page: &Declared) -> Result<Region, String> {
         let [Some(position), Some(size)] = self.pairs("bounds", ["xy", "size"])? else {
             return Err("it has neither `bounds` nor `xy` and `size`".into());
         };
@@ -107,11 +110,11 @@ impl Block<'_> {
             "270" => Turn::Clockwise,
             other => return Err(format!("`rotate` is \"{other}\" and should be true, false, 90, 180 or 270")),
         };
-        let name = match self.numbers("index")? {
-            Some([index]) if index >= 0.0 => &format!("{}_{index}", self.name),
-            _ => self.name,
-        };
-        let mut region = Region::checked(name, Geometry { position, size, turn, margin, source })?;
+        let index = self.numbers("index")?.filter(|&[index]| index >= 0.0).map(|[index]| index as u32);
+        let name = index.map_or(self.name.into(), |index| format!("{}_{index}", self.name));
+        let mut region = Region::checked(&name, Geometry { position, size, turn, margin, source })?;
+        let content_padding_px = self.numbers("pad")?.map(|sides: [f64; 4]| sides.map(|side| side as i32));
+        region.declared = Declared { index, content_padding_px, ..of_page.clone() };
         region.set_pivot(self.pair("pivot")?);
         // Splits are measured on the trimmed picture.
         let far = source - size - margin;
@@ -130,10 +133,19 @@ pub fn write(sheets: &[Sheet]) -> String {
 fn page(sheet: &Sheet) -> String {
     let (image, size) = (sheet.image.as_deref().unwrap_or_default(), sheet.size_px.unwrap_or_default());
     let premultiplied = sheet.premultiplied == Some(true);
-    let mut text = format!("{image}\nsize:{},{}\nfilter:Linear,Linear\npma:{premultiplied}\n", size.x, size.y);
-    for region @ Region { name, frame, .. } in &sheet.regions {
+    let Declared { filters, scale, .. } = sheet.declared();
+    let filters = filters.as_deref().unwrap_or("Linear,Linear");
+    let mut text = format!("{image}\nsize:{},{}\nfilter:{filters}\npma:{premultiplied}\n", size.x, size.y);
+    text.extend(scale.filter(|&scale| scale != 1.0).map(|scale| format!("scale:{scale}\n")));
+    for region @ Region { name, frame, declared, .. } in &sheet.regions {
         let (position, size, source) = (frame.position_px, frame.kept.size, frame.source_px);
-        _ = writeln!(text, "{name}\nbounds:{},{},{},{}", position.x, position.y, size.x, size.y);
+        // A sprite that was renamed is no longer one of a numbered series.
+        let numbered = declared.index.and_then(|index| Some((name.strip_suffix(&format!("_{index}"))?, index)));
+        _ = match numbered.filter(|(stem, _)| !stem.trim().is_empty()) {
+            Some((stem, index)) => writeln!(text, "{stem}\nindex:{index}"),
+            None => writeln!(text, "{name}"),
+        };
+        _ = writeln!(text, "bounds:{},{},{},{}", position.x, position.y, size.x, size.y);
         if frame.is_trimmed() {
             _ = writeln!(text, "offsets:{},{},{},{}", frame.kept.min.x, region.far_margin_px().y, source.x, source.y);
         }
@@ -142,6 +154,9 @@ fn page(sheet: &Sheet) -> String {
         }
         if let Some([left, top, right, bottom]) = region.borders_px {
             _ = writeln!(text, "split:{left},{right},{top},{bottom}");
+        }
+        if let Some([left, right, top, bottom]) = declared.content_padding_px {
+            _ = writeln!(text, "pad:{left},{right},{top},{bottom}");
         }
         if let Some(pivot) = region.pivot {
             _ = writeln!(text, "pivot:{},{}", pivot.x, pivot.y);

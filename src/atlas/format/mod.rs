@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use region::Region;
 
 use crate::disk;
+use crate::sprite::Declared;
 use crate::uv::Turn;
 
 pub const EXTENSIONS: &[&str] = &["json", "plist", "atlas", "xml"];
@@ -36,6 +37,13 @@ pub struct Sheet {
     pub size_px: Option<UVec2>,
     pub premultiplied: Option<bool>,
     pub regions: Vec<Region>,
+}
+
+impl Sheet {
+    /// What an export's frames all say of their page.
+    fn declared(&self) -> Declared {
+        self.regions.first().map(|region| region.declared.clone()).unwrap_or_default()
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -104,6 +112,10 @@ impl Format {
     /// The way that its readers expect a turned frame to lie.
     pub fn turn(self) -> Turn {
         if self == Self::Libgdx { Turn::CounterClockwise } else { Turn::Clockwise }
+    }
+
+    pub fn holds_scale(self) -> bool {
+        !matches!(self, Self::Plist | Self::Starling)
     }
 
     pub fn holds_several_pages(self) -> bool {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
 
-use crate::sprite::MAX_SIDE_PX;
+use crate::sprite::{Declared, MAX_SIDE_PX};
 use crate::uv::{Frame, Rect, Turn};
 
 #[derive(Clone, Debug)]
@@ -17,6 +17,7 @@ pub struct Region {
     pub pivot: Option<Vec2>,
     pub borders_px: Option<[u32; 4]>,
     pub triangles_px: Option<Arc<[[Vec2; 3]]>>,
+    pub declared: Declared,
 }
 
 /// A frame in a file's own unchecked numbers.
@@ -32,7 +33,15 @@ pub(super) struct Geometry {
 
 impl Region {
     pub fn new(name: String, frame: Frame) -> Self {
-        Self { name, frame, overhangs: false, pivot: None, borders_px: None, triangles_px: None }
+        Self {
+            name,
+            frame,
+            overhangs: false,
+            pivot: None,
+            borders_px: None,
+            triangles_px: None,
+            declared: Declared::default(),
+        }
     }
 
     pub(super) fn checked(

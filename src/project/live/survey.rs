@@ -43,6 +43,8 @@ type Moment = (Question, f32);
 pub struct Verdict {
     pub report: Report,
     pub atlas: Vec<Finding>,
+    /// The names of the sprites that have a seam.
+    pub seamed: foldhash::HashSet<String>,
 }
 
 impl Packed {
@@ -198,6 +200,8 @@ impl Question {
         let report = checker.check(&self.compiled.original.shader, &self.tuning);
         let subjects = if progress.is_cancelled() { &[] } else { subjects };
         let atlas = check::atlas::findings(device, subjects, options.sampling, report.low_precision_uv.as_ref())?;
-        Ok(Verdict { report, atlas })
+        let seams = atlas.iter().filter(|finding| finding.cause == check::Cause::Seam);
+        let seamed = seams.flat_map(|finding| finding.sprites.iter().cloned()).collect();
+        Ok(Verdict { report, atlas, seamed })
     }
 }

@@ -26,6 +26,7 @@ use crate::project::live::fence::{Arrow, FencePicture, Painter, Question, Recipe
 use crate::project::live::mesh::Dressed;
 use crate::project::solids::FenceSetup;
 use crate::project::{Document, Edit};
+use crate::shader::Diagnostic;
 
 /// All that follows from the setup and the sprites.
 #[derive(Clone)]
@@ -189,13 +190,20 @@ impl FenceWorkspace {
             wants_reference: shared.view.overlay == Overlay::Difference,
             ..Question::new(built.fence.clone(), built.arrow.clone(), recipe, view.camera, view.size_px)
         });
-        let show_error = |ui: &mut Ui, message: String| {
+        let show_error = |ui: &mut Ui, error: &RenderError, remark: &str| {
+            let message = match error {
+                RenderError::Shader(Diagnostic { message, location: Some(at), .. }) => {
+                    t!("Line %{line}: %{title}", line = at.line, title = message).into()
+                }
+                error => error.to_string(),
+            };
+            let message = format!("{message}\n{remark}");
             let mut corner = ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(8.0)));
-            egui::Frame::popup(ui.style()).show(&mut corner, |ui| widgets::status(ui, Icon::Bad, &message));
+            egui::Frame::popup(ui.style()).show(&mut corner, |ui| widgets::status(ui, Icon::Bad, message.trim_end()));
         };
         let drawn = match self.painter.latest() {
             Some((_, Ok(drawn))) => drawn,
-            Some((_, Err(error))) => return show_error(ui, error.to_string()),
+            Some((_, Err(error))) => return show_error(ui, error, ""),
             None => return widgets::placeholder(ui, rect, &t!("Compiling…")),
         };
         let overlay = if drawn.reference.is_some() { Overlay::Difference } else { Overlay::None };
@@ -211,7 +219,7 @@ impl FenceWorkspace {
             widgets::tag(&view.painter, start + egui::vec2(0.0, 8.0), Align2::CENTER_TOP, t!("Start"), theme::CURSOR);
         }
         if let Some(error) = &drawn.error {
-            show_error(ui, format!("{error}\n{}", t!("The last version that compiled keeps running")));
+            show_error(ui, error, &t!("The last version that compiled keeps running"));
         }
         let note = match drawn {
             FencePicture { is_partial: true, .. } => {

@@ -28,14 +28,17 @@ pub fn show(
         widgets::form(ui, "wall", |ui| look(ui, setup, &source, shared));
         shared.view.clock.controls(ui);
         match drawn.map(|drawn| drawn.tiling) {
-            Some(Tiling::Cut) => {
-                remark(ui, &t!("This shader has no `repeat` and `speed`, so the wall is cut between the arrows"))
-            }
+            Some(Tiling::Cut) => remark(
+                ui,
+                &t!(
+                    "This shader does not tile by itself (it has no repeat and speed), so each arrow gets a quad of its own"
+                ),
+            ),
             Some(Tiling::None) => {
                 _ = widgets::status(
                     ui,
                     Icon::Warning,
-                    &t!("Too many arrows for a shader without `repeat` and `speed`, so one spans the path"),
+                    &t!("Too many arrows for a shader without repeat and speed, so one spans the path"),
                 )
             }
             _ => {}
@@ -43,7 +46,7 @@ pub fn show(
     });
     if !is_arrow && source == document.shader().source {
         section(ui, "values", &t!("The shader's values"), false, |ui| {
-            shader_panel::show(ui, document, shared.compiler, shared.out)
+            shader_panel::show(ui, document, shared.compiler, None, shared.out)
         });
     }
     ui.separator();

@@ -155,18 +155,12 @@ fn nine_slice(ui: &mut Ui, document: &Document, index: usize, out: &mut Outbox) 
     ui.add_enabled_ui(is_sliced, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            for (side, (width, name)) in borders
-                .iter_mut()
-                .zip([t!("Left border"), t!("Top border"), t!("Right border"), t!("Bottom border")])
-                .enumerate()
+            for (side, name) in
+                [t!("Left border"), t!("Top border"), t!("Right border"), t!("Bottom border")].into_iter().enumerate()
             {
-                ui.add(
-                    egui::DragValue::new(width)
-                        .prefix(["L ", "T ", "R ", "B "][side])
-                        .range(0..=size[side % 2])
-                        .clamp_existing_to_range(false),
-                )
-                .on_hover_text(name);
+                let room = size[side % 2].saturating_sub(borders[(side + 2) % 4]);
+                let field = egui::DragValue::new(&mut borders[side]).prefix(["L ", "T ", "R ", "B "][side]);
+                ui.add(field.range(0..=room).clamp_existing_to_range(false)).on_hover_text(name);
             }
         });
     });

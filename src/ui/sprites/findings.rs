@@ -3,7 +3,7 @@
 use egui::{RichText, Sense, Ui, WidgetInfo, accesskit::Role};
 use rust_i18n::t;
 
-use crate::check::{self, Cause, Finding, FixState, Severity};
+use crate::check::{self, Cause, Finding, FixState, Report, Severity};
 use crate::gpu::RenderError;
 use crate::project::job::Worker;
 use crate::project::live::Compiler;
@@ -62,7 +62,7 @@ pub fn show(
     shown.inner
 }
 
-fn body(ui: &mut Ui, Verdict { report, atlas }: &Verdict, out: &mut Outbox) -> Option<Finding> {
+fn body(ui: &mut Ui, Verdict { report, atlas, .. }: &Verdict, out: &mut Outbox) -> Option<Finding> {
     let (icon, words) = match report.verdict {
         check::Verdict::Safe => (Icon::Good, t!("Safe: no difference in all that was tried")),
         check::Verdict::Broken if report.tried.sprites == 0 => (Icon::Bad, t!("It would break once packed")),
@@ -78,7 +78,7 @@ fn body(ui: &mut Ui, Verdict { report, atlas }: &Verdict, out: &mut Outbox) -> O
     if report.verdict == check::Verdict::Broken {
         ui.horizontal(|ui| {
             Command::ShowFix.button(ui, &mut out.commands);
-            let (icon, words) = fix_state(report.fix);
+            let (icon, words) = fix_state(report);
             icon.show(ui);
             ui.colored_label(icon.color(ui), words);
         });
@@ -87,7 +87,7 @@ fn body(ui: &mut Ui, Verdict { report, atlas }: &Verdict, out: &mut Outbox) -> O
     let mut chosen = None;
     for (at, finding) in report.findings.iter().chain(atlas).enumerate() {
         if at == report.findings.len() {
-            ui.weak(t!("Of the atlas itself, under any shader:"));
+            ui.weak(t!("Of the atlas itself, under any shader. Click one to see it"));
         }
         if ui.push_id(at, |ui| card(ui, &title(finding.cause), finding)).inner {
             chosen = Some(finding.clone());
@@ -97,8 +97,11 @@ fn body(ui: &mut Ui, Verdict { report, atlas }: &Verdict, out: &mut Outbox) -> O
     chosen
 }
 
-pub fn fix_state(state: FixState) -> (Icon, String) {
-    let (icon, words) = match state {
+pub fn fix_state(report: &Report) -> (Icon, String) {
+    let (icon, words) = match report.fix {
+        FixState::Verified if report.findings.iter().any(|finding| finding.cause == Cause::NineSlice) => {
+            (Icon::Warning, t!("Verified, except on nine-slices"))
+        }
         FixState::Verified => (Icon::Good, t!("The fix is verified")),
         FixState::Partial => (Icon::Warning, t!("The fix is partial")),
         FixState::Failed => (Icon::Bad, t!("The fix failed")),
@@ -116,6 +119,7 @@ fn title(cause: Cause) -> String {
         Cause::Rotation => t!("Turned frame"),
         Cause::OutsideFrame => t!("Outside the frame"),
         Cause::Trim => t!("Trimmed margin"),
+        Cause::NineSlice => t!("Nine-slice"),
         Cause::Rounding => t!("Rounding"),
         Cause::Batching => t!("Batching"),
         Cause::Seam => t!("Seam"),

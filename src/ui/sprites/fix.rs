@@ -107,7 +107,7 @@ fn actions(ui: &mut Ui, patch: &Patch, report: Option<&Report>, out: &mut Outbox
         Some(report) if report.verdict != Verdict::Broken => {
             (Icon::Warning, t!("Not verified: the check was inconclusive").into())
         }
-        Some(report) => findings::fix_state(report.fix),
+        Some(report) => findings::fix_state(report),
     };
     let remark =
         report.and_then(|report| report.fix_remark.as_ref()).map(|remark| format!(": {remark}")).unwrap_or_default();
@@ -138,9 +138,12 @@ fn game_code(ui: &mut Ui, dialect: Dialect, pass: Pass, shared: &mut Shared) {
         );
     });
     // The opening comment says how to use it, and must be readable without scrolling sideways.
-    let remarks =
-        Vec::from_iter(code.text.lines().map_while(|line| line.strip_prefix("// ").or(line.strip_prefix("# "))));
-    ui.label(remarks.join(" "));
+    let remarks = Vec::from_iter(
+        code.text
+            .lines()
+            .map_while(|line| line.strip_prefix("// ").or(line.strip_prefix("# ")).or((line == "//").then_some(""))),
+    );
+    ui.label(remarks.join(" ").replace("  ", " ").replace('`', ""));
     listing(ui, "game code", code.text.splitn(remarks.len() + 1, '\n').last().unwrap_or_default(), false);
 }
 

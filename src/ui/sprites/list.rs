@@ -33,6 +33,13 @@ pub struct List {
     view_pt: (f32, f32),
 }
 
+/// What is known of each sprite.
+pub struct Marks<'a> {
+    /// Of a layout that may be an earlier one.
+    pub matches: Option<(&'a Packed, &'a [Match])>,
+    pub seamed: Option<&'a foldhash::HashSet<String>>,
+}
+
 /// The row that is being dragged.
 struct Dragged(usize);
 
@@ -78,13 +85,12 @@ impl List {
         }
     }
 
-    /// `marks` are of a layout that may be an earlier one.
     pub fn show(
         &mut self,
         ui: &mut Ui,
         document: &Document,
         packed: Option<&Packed>,
-        marks: Option<(&Packed, &[Match])>,
+        marks: Marks,
         selection: &mut Selection,
         out: &mut Outbox,
     ) {
@@ -130,8 +136,11 @@ impl List {
                 };
                 let slot = packed.filter(|packed| is_in(packed)).map(|packed| packed.layout.slots[at]);
                 let mark = marks
+                    .matches
                     .filter(|(of, _)| is_in(of) && of.layout.slots[at].is_ok() && slot.is_some_and(|slot| slot.is_ok()))
-                    .map(|(_, marks)| marks[at]);
+                    .map(|(_, matches)| {
+                        (matches[at], marks.seamed.is_some_and(|seamed| seamed.contains(&entry.sprite.name)))
+                    });
                 let response =
                     self.row(ui, entry, slot.and_then(Result::err), mark, selection.contains(&entry.sprite.name));
                 self.interact(ui, &response, at, document, selection, out);
@@ -145,7 +154,7 @@ impl List {
         ui: &mut Ui,
         entry: &Entry,
         left_out: Option<LeftOut>,
-        mark: Option<Match>,
+        mark: Option<(Match, bool)>,
         is_selected: bool,
     ) -> Response {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_PT), Sense::CLICK | Sense::DRAG);
@@ -167,10 +176,13 @@ impl List {
         let (icon, remark) = match (left_out, mark) {
             _ if entry.is_missing => (Some(Icon::Warning), t!("its file is missing")),
             (Some(reason), _) => (None, short_reason(reason)),
-            (None, Some(Match::Differs(_))) => {
+            (None, Some((Match::Differs(_), _))) => {
                 (Some(Icon::Bad), t!("%{width} × %{height}, broken", width = size.x, height = size.y))
             }
-            (None, Some(Match::Unfinished)) => (Some(Icon::Warning), t!("does not finish")),
+            (None, Some((Match::Unfinished, _))) => (Some(Icon::Warning), t!("does not finish")),
+            (None, Some((_, true))) => {
+                (Some(Icon::Warning), t!("%{width} × %{height}, seam", width = size.x, height = size.y))
+            }
             (None, mark) => (mark.map(|_| Icon::Good), format!("{} × {}", size.x, size.y).into()),
         };
         icon.into_iter().for_each(|icon| icon.paint(ui, pos2(rect.right() - 42.0, rect.center().y)));
@@ -180,9 +192,9 @@ impl List {
             (&*remark, 11.0, 18.0, ui.visuals().text_color().gamma_multiply(0.8)),
         ];
         for (text, size, top, color) in lines {
-            let mut job = egui::text::LayoutJob::simple_singleline(text.into(), FontId::proportional(size), color);
-            job.wrap = egui::text::TextWrapping::truncate_at_width(width);
-            ui.painter().galley(rect.min + vec2(38.0, top), ui.painter().layout_job(job), color);
+            let font = FontId::proportional(size);
+            let text = widgets::elided(ui.painter(), text, &font, width);
+            ui.painter().text(rect.min + vec2(38.0, top), egui::Align2::LEFT_TOP, text, font, color);
         }
         response.on_hover_ui(|ui| {
             ui.set_max_width(ui.spacing().tooltip_width);

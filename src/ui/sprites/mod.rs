@@ -27,14 +27,14 @@ use super::app::{Outbox, Shared};
 use super::command::Command;
 use super::widgets::{self, Choice, choices};
 use crate::check::pictures::View;
-use crate::check::{Cause, Finding};
+use crate::check::{Cause, Finding, Verdict};
 use crate::gpu::shot::{Pose, Subject};
 use crate::gpu::{GpuError, RenderError};
 use crate::project::job::{Same, Superseded, Wake, Worker};
 use crate::project::live::preview::{self, Preview};
 use crate::project::live::survey::{self, Surveyor};
 use crate::project::live::{Compiled, Compiler, Packed, Packer};
-use crate::project::{Document, Edit, ShaderSource, sample};
+use crate::project::{Document, sample};
 use crate::shader::Tuning;
 
 /// While time runs, the marks in the list are for this moment, so that they hold still.
@@ -168,7 +168,14 @@ impl SpritesWorkspace {
                     ui,
                     document,
                     packed.map(|packed| &**packed),
-                    self.surveyor.marks().filter(|_| shared.compiler.compiled.is_some()),
+                    list::Marks {
+                        matches: self.surveyor.marks().filter(|_| shared.compiler.compiled.is_some()),
+                        seamed: self
+                            .surveyor
+                            .verdict
+                            .latest()
+                            .and_then(|(_, verdict)| Some(&verdict.as_ref().ok()?.seamed)),
+                    },
                     &mut self.selection,
                     shared.out,
                 );
@@ -180,7 +187,7 @@ impl SpritesWorkspace {
             .show(ui, |ui| {
                 egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     ui.add_space(4.0);
-                    shader_panel::show(ui, document, shared.compiler, shared.out);
+                    shader_panel::show(ui, document, shared.compiler, self.values.borrowed(), shared.out);
                     shared.view.clock.controls(ui);
                     ui.separator();
                     if let Some(shown) = shown(&self.preview, shared.compiler).filter(|_| self.pictures.pin.is_some()) {
@@ -212,12 +219,15 @@ impl SpritesWorkspace {
                 .error()
                 .or(self.preview.latest().and_then(|(_, answer)| answer.as_ref().err()))
                 .cloned();
-            self.values.banner(ui);
+            if self.values.banner(ui, &mut shared) {
+                (self.pictures.scale, shared.view.channels[3]) = (None, true);
+                self.pictures.canvas.fit();
+            }
             let verdict = self.surveyor.verdict.latest().and_then(|(_, verdict)| verdict.as_ref().ok());
-            let seam = verdict.and_then(|verdict| verdict.atlas.iter().find(|finding| finding.cause == Cause::Seam));
-            self.pictures.has_seam = seam
-                .zip(self.subject.as_ref())
-                .is_some_and(|(seam, (subject, _))| subject.packed.is_some() && seam.sprites.contains(&subject.name));
+            self.pictures.is_broken = verdict.is_some_and(|verdict| verdict.report.verdict == Verdict::Broken);
+            self.pictures.has_seam = verdict.zip(self.subject.as_ref()).is_some_and(|(verdict, (subject, _))| {
+                subject.packed.is_some() && verdict.seamed.contains(&subject.name)
+            });
             self.pictures.show(
                 ui,
                 shown(&self.preview, shared.compiler).filter(|_| self.subject.is_some()),
@@ -363,8 +373,7 @@ impl SpritesWorkspace {
         self.pictures.emulates_mediump |= finding.cause == Cause::Precision;
         shared.view.channels[3] = finding.cause != Cause::Fringe;
         if finding.cause >= Cause::Seam {
-            // Any other shader would hide what the atlas itself does.
-            shared.out.edit(Edit::UseShader(ShaderSource::plain()));
+            self.values.begin_detour(&shared.session.document.shader().source, shared.out);
             self.pictures.scale = Some(scenario.pose.zoom);
         } else {
             (shared.view.clock.is_playing, shared.view.clock.seconds) = (false, scenario.time.into());

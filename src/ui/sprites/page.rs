@@ -8,7 +8,7 @@ use rust_i18n::t;
 
 use super::Shown;
 use super::pictures::{self, Pictures};
-use crate::atlas::{Page, PageKind};
+use crate::atlas::{Page, PageKind, names};
 use crate::check::pictures::View;
 use crate::gpu::shot::{Subject, Way};
 use crate::project::job::{Same, Superseded, Wake, Worker};
@@ -114,9 +114,12 @@ impl PageView {
                 viewport.screen_rect(lit.area_px.min.as_vec2(), lit.area_px.size.as_vec2()),
             );
         }
-        let hovered = index.and_then(|index| outlines(&viewport, packed, index));
+        // The legend has the bottom line to itself.
+        let named = viewport.rect().with_max_y(viewport.rect().bottom() - if lit.is_some() { 22.0 } else { 0.0 });
+        let hovered = index.and_then(|index| outlines(&viewport, named, packed, index));
         if let Some(lit) = lit {
             let (legend, color) = match lit.strays {
+                0 if pictures.has_seam => (t!("Its edge is blended with the texels beside it"), theme::SELECTED),
                 0 => (t!("Green: the texels that it reads, all its own"), theme::CURSOR),
                 strays => (t!("Red: %{count} texels read outside its frame", count = strays), theme::STRAY),
             };
@@ -192,8 +195,8 @@ fn screen_rect(viewport: &Viewport, frame: Frame) -> egui::Rect {
     viewport.screen_rect(frame.position_px.as_vec2(), frame.on_page().size.as_vec2())
 }
 
-/// Outlines and names the frames in view, and returns the one under the cursor.
-fn outlines(viewport: &Viewport, packed: &Packed, page: usize) -> Option<(usize, Frame)> {
+/// Outlines the frames in view, names those within `named`, and returns the one under the cursor.
+fn outlines(viewport: &Viewport, named: egui::Rect, packed: &Packed, page: usize) -> Option<(usize, Frame)> {
     let ([min, max], pointer) = (viewport.visible(), viewport.hovered());
     let in_view = crate::uv::Rect { min: min.as_uvec2(), size: max.ceil().as_uvec2().saturating_sub(min.as_uvec2()) };
     let mut hovered = None;
@@ -203,16 +206,11 @@ fn outlines(viewport: &Viewport, packed: &Packed, page: usize) -> Option<(usize,
         if rect.size().min_elem() >= OUTLINE_FROM_PT {
             viewport.painter.rect_stroke(rect, 0.0, (1.0, theme::OUTLINE), StrokeKind::Inside);
         }
-        if rect.width() > 44.0 && rect.height() > 28.0 {
-            let name = widgets::short_name(&packed.document.entries[at].sprite.name);
-            let visible = rect.intersect(viewport.rect());
-            widgets::tag(
-                &viewport.painter.with_clip_rect(visible),
-                visible.left_bottom(),
-                Align2::LEFT_BOTTOM,
-                crate::atlas::names::split_extension(name).0,
-                theme::CURSOR,
-            );
+        let visible = rect.intersect(named);
+        if visible.width() > 44.0 && visible.height() > 28.0 {
+            let name = names::split_extension(widgets::short_name(&packed.document.entries[at].sprite.name)).0;
+            let name = widgets::elided(&viewport.painter, name, &widgets::TAG_FONT, visible.width() - 6.0);
+            widgets::tag(&viewport.painter, visible.left_bottom(), Align2::LEFT_BOTTOM, name, theme::CURSOR);
         }
     }
     hovered

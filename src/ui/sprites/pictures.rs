@@ -36,6 +36,8 @@ pub struct Pictures {
     pub emulates_mediump: bool,
     /// Whether the sprite has a seam, which a comparison leaves out.
     pub has_seam: bool,
+    /// Whether the sweep broke the shader, though perhaps at other values or on another sprite.
+    pub is_broken: bool,
     /// A sprite, and a point of it to move in on once it is shown.
     pub close_up: Option<(String, Vec2)>,
     pub hover: Option<Spot>,
@@ -182,7 +184,7 @@ impl Pictures {
 
     /// The values under the cursor, or else the whole problem in a sentence.
     fn headline(&self, ui: &mut Ui, (question, preview): Shown, left_out: Option<LeftOut>) {
-        let (shot, name) = (question.shot(), widgets::short_name(&question.subject.name));
+        let (shot, name) = (question.shot(), format!("\"{}\"", widgets::short_name(&question.subject.name)));
         ui.horizontal(|ui| {
             if let Some((spot, (picture, _))) = self.hover.and_then(|spot| Some((spot, preview.pictures[spot.view as usize].as_ref()?))) {
                 let (raw, color) = (uv_at(&shot, View::Raw, spot.across), picture.image[pixel_at(picture, spot.across).into()].0);
@@ -203,7 +205,8 @@ impl Pictures {
                 (Some(reason), _) => format!("{name} · {}", list::long_reason(reason)),
                 (None, Some(Match::Differs(_))) => t!("In the atlas, the u of %{name} runs %{range} instead of 0..1, and that breaks this shader", name = name, range = range).into(),
                 (None, None) => t!("In the atlas, the u of %{name} runs %{range} instead of 0..1", name = name, range = range).into(),
-                (None, _) if self.has_seam => t!("The shader does %{name} no harm, but this atlas has seams: see Findings", name = name).into(),
+                (None, _) if self.is_broken => t!("As things are set the shader does no harm to %{name}, but it breaks elsewhere: click a finding", name = name).into(),
+                (None, _) if self.has_seam => t!("The shader does no harm to %{name}, but this atlas has seams: see Findings", name = name).into(),
                 (None, _) => t!("In the atlas, the u of %{name} runs %{range} instead of 0..1. As things are set, that does no harm", name = name, range = range).into(),
             };
             ui.add(egui::Label::new(RichText::new(sentence).size(14.0)).truncate());
@@ -246,7 +249,12 @@ impl Pictures {
             );
             Command::Fit.button(ui, &mut shared.out.commands);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.add(egui::Label::new(RichText::new(t!("Click a pixel to see what it reads")).weak()).truncate());
+                ui.add(
+                    egui::Label::new(
+                        RichText::new(t!("Click a pixel to see what it reads; right-click to save")).weak(),
+                    )
+                    .truncate(),
+                );
             });
         });
     }

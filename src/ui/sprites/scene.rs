@@ -135,6 +135,12 @@ impl SceneTab {
                 egui::StrokeKind::Inside,
             );
         }
+        if viewport.visible()[0].cmpgt(Vec2::splat(CELL / 2.0)).any()
+            || viewport.visible()[1].cmplt(grid.size() - CELL / 2.0).any()
+        {
+            let corner = viewport.rect().right_bottom() - egui::vec2(4.0, 4.0);
+            widgets::tag(&viewport.painter, corner, Align2::RIGHT_BOTTOM, t!("Drag or scroll for more"), theme::CURSOR);
+        }
         view::picture_menu(&viewport.response, &drawn.picture, "scene", shared.out);
         let at = viewport
             .hovered()
@@ -214,7 +220,7 @@ fn words(remedy: Remedy) -> (String, String) {
 }
 
 fn reason(batch: &Batch, first: &str) -> String {
-    let first = widgets::short_name(first);
+    let first = format!("\"{}\"", widgets::short_name(first));
     match batch.reason {
         Break::First => t!("Starts with %{name}", name = first),
         Break::Shader => t!("%{name} has another shader", name = first),

@@ -15,7 +15,8 @@ use crate::ui::widgets::{self, form};
 /// Controls past this many are folded away, since a large array would bury everything below it.
 const UNFOLDED: usize = 8;
 
-pub fn show(ui: &mut Ui, document: &Document, compiler: &Compiler, out: &mut Outbox) {
+/// `borrowed` values stand in for the shader's own, and cannot be edited.
+pub fn show(ui: &mut Ui, document: &Document, compiler: &Compiler, borrowed: Option<&Tuning>, out: &mut Outbox) {
     chooser(ui, document, out);
     let entry = document.shader();
     let Some(original) = compiler
@@ -27,9 +28,9 @@ pub fn show(ui: &mut Ui, document: &Document, compiler: &Compiler, out: &mut Out
         return;
     };
     let programs: Vec<&Program> = original.programs().collect();
-    let mut tuning = entry.tuning.clone();
-    controls(ui, &original.shader, &programs, &mut tuning, out);
-    if tuning != entry.tuning {
+    let mut tuning = borrowed.unwrap_or(&entry.tuning).clone();
+    ui.add_enabled_ui(borrowed.is_none(), |ui| controls(ui, &original.shader, &programs, &mut tuning, out));
+    if borrowed.is_none() && tuning != entry.tuning {
         out.edit(Edit::SetTuning(tuning));
     }
 }

@@ -52,7 +52,7 @@ fn neither_inputs_nor_unrelated_images_are_replaced() {
     let folder = art();
     let before = folder.read("art/a.png");
     fails(&folder, "pack art -o art/a.json", "a.png: this is an input");
-    fails(&folder, "pack art/ui -o art/a.json", "a.png: this is no part of an atlas");
+    fails(&folder, "pack art/ui -o art/a.json", "a.png: this file is there already");
     assert!(folder.read("art/a.png") == before && !folder.root().join("art/a.json").exists());
     succeeds(&folder, "pack art -o a.json");
     fails(&folder, "pack a.json -o a.xml", "a.png: this is an input");
@@ -123,4 +123,30 @@ fn a_plain_sheet_needs_a_grid() {
     fails(&folder, "unpack walk.png -o out", "--grid");
     assert_eq!(succeeds(&folder, "unpack walk.png --grid 4x8 -o out"), "3 sprites in out\n");
     assert_eq!(folder.open_image("out/walk_2.png")[(0, 0)], noise(12, 8, 1)[(8, 0)]);
+}
+
+#[test]
+fn repacking_keeps_what_the_engine_needs_or_says_what_is_lost() {
+    let folder = Folder::new();
+    folder.image("page.png", &noise(16, 16, 1));
+    let frames = "walk\nbounds: 0,0,4,4\nindex: 3\nbutton\nbounds: 4,0,8,8\nsplit: 1,1,1,1\npad: 4, 3, -1, 1\n";
+    folder.file("in.atlas", format!("page.png\nfilter: Nearest, Nearest\nscale: 0.5\n{frames}"));
+    let repack = |input: &str, output: &str| {
+        let ran = uvscope(folder.root(), &["pack", input, "-o", output]);
+        (String::from_utf8(folder.read(output)).unwrap(), ran.stderr)
+    };
+    let (text, warnings) = repack("in.atlas", "a.atlas");
+    for kept in ["\nfilter:Nearest,Nearest\n", "\nscale:0.5\n", "\nwalk\nindex:3\n", "\npad:4,3,-1,1\n"] {
+        assert!(text.contains(kept) && warnings.is_empty(), "{kept:?} in {text}{warnings}");
+    }
+    let (text, warnings) = repack("in.atlas", "b.json");
+    assert!(text.contains(r#""scale": "0.5""#) && warnings.contains("content padding of in.atlas"), "{text}{warnings}");
+    assert!(repack("b.json", "c.xml").1.contains("does not keep the scale of b.json"));
+    folder.file("timed.json", text.replace(r#""rotated""#, r#""duration": 100, "rotated""#));
+    assert!(repack("timed.json", "d.json").1.contains("does not keep the animation data"));
+
+    // Its frames touch, which only linear filtering shows.
+    let has_seam =
+        |more: &str| succeeds(&folder, &format!("check plain --sprites in.atlas --json{more}")).contains("seam");
+    assert_eq!([has_seam(""), has_seam(" --filter linear")], [false, true]);
 }

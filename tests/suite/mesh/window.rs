@@ -94,6 +94,7 @@ fn find_uvs_moves_in_on_a_tiny_island() {
     click(&mut window, "UV layout view");
     assert!(!shows(&window, "line 7"));
     click(&mut window, "Find UVs");
+    click(&mut window, "Flip V");
     click(&mut window, "UV layout view");
     window.get_by_label("line 7");
 }

@@ -217,13 +217,21 @@ fn a_nine_slice() {
     let subject = Subject { borders_px: Some([8; 4]), ..among_noise(UVec2::splat(32), Turn::None) };
     let (ramp, pose) = (outputs("vec4(v_uv, 0.0, 1.0)"), Pose { stretch_px: Some(uvec2(256, 32)), ..Pose::default() });
     let report = check(&ramp, Some(std::slice::from_ref(&subject)), Options::default());
-    assert_eq!(causes(&report, Severity::Warning), [(Cause::RawUv, LINE)]);
+    assert_eq!(causes(&report, Severity::Warning), [(Cause::NineSlice, LINE)]);
     assert!(report.findings[1].message.ends_with("normalizing is not enough"));
     assert_eq!(draw(&ramp, &subject, pose, View::Normalized)[(8, 0)][0], 64);
 
     let whole_panel = load(glsl("varying vec2 v_localUv;", "gl_FragColor = vec4(v_localUv, 0.0, 1.0);"));
     assert_eq!(whole_panel.lower(&Tuning::default(), Default::default()).unwrap()[0].inputs[0].role, Role::LocalUv);
     assert_eq!(draw(&whole_panel, &subject, pose, View::Raw)[(8, 0)][0], 8);
+}
+
+#[test]
+fn a_finding_names_the_other_lines_that_use_the_uv_so() {
+    let body = "float x = v_uv.x - 0.5;\nvec4 plain = texture2D(u_texture, v_uv);\nfloat y = v_uv.y - 0.5;\ngl_FragColor = plain * (x * x + y * y);";
+    let report = check(&load(glsl("", body)), None, Options::default());
+    assert_eq!(causes(&report, Severity::Error), [(Cause::RawUv, LINE)]);
+    assert_eq!(report.findings[0].help.as_deref(), Some("other lines that compute with this UV: 6"));
 }
 
 #[test]

@@ -138,6 +138,7 @@ fn an_imported_seam_is_found_and_the_export_has_none() {
     assert_shows(&window, "A static atlas stays packed");
     click(&mut window, "Show finding: Seam");
     assert_shows(&window, "Its edge has a seam");
+    assert_shows(&window, "In in.png, linear filtering");
 
     let output = folder.path().join("out/atlas.json");
     press(&mut window, Modifiers::COMMAND, Key::E);
@@ -185,4 +186,19 @@ fn a_picture_is_saved_from_its_menu() {
             .enumerate_pixels()
             .all(|(x, y, texel)| saved[(7 * x + 3, 7 * y + 3)] == *texel)
     );
+}
+
+#[test]
+fn a_look_at_the_atlas_own_fault_leads_back_to_the_users_shader() {
+    let mut window = open(&[]);
+    let view = |window: &Window| {
+        (window.state().session.document.shader().source.title(), window.state().preferences.view.channels)
+    };
+    window.get_by_label("Show finding: Dark fringe").scroll_to_me();
+    settle(&mut window);
+    click(&mut window, "Show finding: Dark fringe");
+    assert_eq!(view(&window), ("plain".into(), [true, true, true, false]));
+    click(&mut window, "Back to mine");
+    assert_eq!(view(&window), ("ripple".into(), [true; 4]));
+    assert!(!shows(&window, "Back to mine"));
 }

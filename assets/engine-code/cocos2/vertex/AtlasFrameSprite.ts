@@ -3,7 +3,7 @@
 // It draws the Simple type only.
 //
 // Native builds batch in C++ and take the format from getVfmt(). This has not been run on a device:
-// try it, and else use `--pass uniform`.
+// try it, and else pass the frame as a uniform.
 const { ccclass } = cc._decorator;
 // The renderer's classes are missing from creator.d.ts.
 const engine = cc as any, gfx = engine.gfx;

@@ -3,7 +3,7 @@
 // It draws the Simple type only. Give its material to no plain Sprite: the engine would batch the two together.
 //
 // Native builds batch in C++. That code takes the stride from the vertex format and expects position, UV and
-// colour first, as they are here. This has not been run on a device: try it, and else use `--pass uniform`.
+// colour first, as they are here. This has not been run on a device: try it, and else pass the frame as a uniform.
 import { _decorator, gfx, RenderData, Sprite, SpriteFrame, sys, warn } from 'cc';
 
 const { ccclass } = _decorator;
