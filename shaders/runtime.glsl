@@ -62,7 +62,7 @@ vec4 uvrt_fragCoord = vec4(
     gl_FragCoord.x - UVRT_CELL.x,
     UVRT_Y_IS_UP ? UVRT_CELL.y + UVRT_CELL.w - gl_FragCoord.y : gl_FragCoord.y - UVRT_CELL.y,
     gl_FragCoord.zw);
-vec4 uvrt_fragData[1];
+vec4 uvrt_fragData[4];
 bool uvrt_frontFacing = true;
 vec2 uvrt_pointCoord = vec2(0.5);
 float uvrt_fragDepth;
@@ -161,6 +161,23 @@ vec4 uvrt_textureLodOffset(int site, uvrt_Sampler from, vec2 uv, float level, iv
 vec4 uvrt_texelFetch(int site, uvrt_Sampler from, ivec2 texel, int level) {
     return uvrt_textureLod(site, from, (vec2(texel) + 0.5) / vec2(uvrt_textureSize(from, level)), float(level));
 }
+
+vec4 uvrt_texelFetchOffset(int site, uvrt_Sampler from, ivec2 texel, int level, ivec2 offset) {
+    return uvrt_texelFetch(site, from, texel + offset, level);
+}
+
+vec4 uvrt_textureGradOffset(int site, uvrt_Sampler from, vec2 uv, vec2 dx, vec2 dy, ivec2 offset) {
+    return uvrt_textureGrad(site, from, uv + vec2(offset) / vec2(uvrt_textureSize(from, 0)), dx, dy);
+}
+
+// A GPU rounds the place to 1/256 of a texel before it picks the four.
+vec4 uvrt_textureGather(int site, uvrt_Sampler from, vec2 uv, int channel) {
+    ivec2 first = ivec2(floor(uv * vec2(uvrt_textureSize(from, 0)) - 0.498));
+#define UVRT_CORNER(x, y) uvrt_texelFetch(site, from, first + ivec2(x, y), 0)[channel]
+    return vec4(UVRT_CORNER(0, 1), UVRT_CORNER(1, 1), UVRT_CORNER(1, 0), UVRT_CORNER(0, 0));
+}
+
+vec4 uvrt_textureGather(int site, uvrt_Sampler from, vec2 uv) { return uvrt_textureGather(site, from, uv, 0); }
 
 // naga takes neither `modf` from SPIR-V nor `inverse` to Metal and HLSL.
 #define UVRT_MODF(T) T uvrt_modf(T x, out T whole) { whole = trunc(x); return x - whole; }

@@ -60,6 +60,12 @@ impl Run<'_> {
         if findings.iter().any(|finding| finding.location.is_some() && finding.severity == Severity::Error) {
             findings.retain(|finding| finding.location.is_some());
         }
+        let own_reads = self.programs().flat_map(|program| program.flow.sites.iter().copied());
+        let mut suspects = self.programs().filter_map(super::verdict::uv_use).chain(own_reads);
+        let suspect = suspects.find(|&span| !self.shader.sources.is_engine(span));
+        for finding in findings.iter_mut().filter(|finding| finding.location.is_none()) {
+            finding.location = suspect.and_then(|span| self.shader.sources.locate(span));
+        }
         Ok(findings)
     }
 

@@ -70,7 +70,7 @@ impl<'a> Run<'a> {
         let pose = Pose { sampling, ..Pose::default() };
         let sprites: Vec<Specimen> = packed.map(|subject| Specimen { subject: subject.clone(), pose }).collect();
         let (variants, skipped) = sweep::variants(shader, tuning)?;
-        let mut probes = probes::all(!shader.dialect.is_godot(), sampling);
+        let mut probes = probes::all(shader.dialect.turns_frames(), sampling);
         let colors = sweep::colors(&variants);
         if effort == Effort::Fine {
             probes.push(probes::large(sampling));

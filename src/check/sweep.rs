@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::probes;
 use crate::shader::types::Scalar;
-use crate::shader::{Diagnostic, Instruments, Param, Program, Shader, Switch, Tuning};
+use crate::shader::{Diagnostic, Instruments, Param, Program, Setter, Shader, Switch, Tuning};
 
 /// Times that are no multiple of a likely period.
 const TIMES_S: [f32; 8] = [0.0, 0.37, 0.83, 1.21, 2.93, 4.61, 7.39, 61.7];
@@ -44,7 +44,7 @@ pub fn variants(shader: &Shader, base: &Tuning) -> Result<(Vec<Variant>, usize),
     };
     let mut variants = vec![lower(base.clone())?];
     let mut covered: HashSet<_> = variants[0].passes.iter().flat_map(|pass| pass.coverage.clone()).collect();
-    let switches: Vec<&Switch> = shader.switches.iter().filter(|switch| !switch.is_engines).collect();
+    let switches: Vec<&Switch> = shader.switches.iter().filter(|switch| switch.setter != Setter::Engine).collect();
     let combinations = combinations(&switches);
     let mut skipped = 0;
     for technique in 0..shader.techniques.len() {
@@ -142,7 +142,7 @@ pub fn settings(program: &Program, base: &Tuning, mixes: usize) -> Vec<Setting> 
 pub fn dogged_settings(program: &Program, base: &Tuning) -> Vec<Setting> {
     let uses_time = program.uses_time();
     let mut numbers = program.literals.numbers.clone();
-    numbers.extend([0.0, 1000.0]);
+    numbers.extend([0.0, 1.0, 1000.0]);
     numbers.sort_by(f32::total_cmp);
     numbers.dedup();
     let between = numbers.windows(2).map(|pair| pair[0].midpoint(pair[1]));

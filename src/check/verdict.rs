@@ -105,6 +105,22 @@ impl Run<'_> {
             (None, t!("its output was blank at every setting"))
         } else if let Some((span, reason)) = self.shader.not_run.clone() {
             (Some(span), reason.into())
+        } else if self.checker.options.sampling.mipmaps
+            && let Some(span) = self.programs().find_map(|program| program.own_mip_level)
+        {
+            (
+                Some(span),
+                t!(
+                    "this picks its own mip level, and a page's small levels hold the neighbours too; no patch can mend that"
+                ),
+            )
+        } else if evidence.worst().is_none()
+            && let Some(span) = self.programs().find_map(idle_size)
+        {
+            (
+                Some(span),
+                t!("this computes with the texture's size, but on no page that was tried did that change the picture"),
+            )
         } else if evidence.worst().is_none()
             && let Some(span) = self.idle_line()?
         {
@@ -147,8 +163,14 @@ impl Run<'_> {
 }
 
 /// The first line that does more with the UV than read at it.
-fn uv_use(program: &Program) -> Option<Span> {
+pub(super) fn uv_use(program: &Program) -> Option<Span> {
     program.flow.position_use().or_else(|| program.flow.first_warp())
+}
+
+/// A use of the page's size that neither the UV nor the frame could cancel out.
+fn idle_size(program: &Program) -> Option<Span> {
+    let knows_frame = program.inputs.iter().any(|input| input.role.knows_frame());
+    program.flow.size_use().filter(|_| uv_use(program).is_none() && !knows_frame)
 }
 
 fn is_patched(program: &Program) -> bool {

@@ -76,7 +76,7 @@ impl TuningOptions {
                 .flat_map(|technique| &technique.passes)
                 .flat_map(|pass| &pass.hints)
                 .any(|hint| hint.property.as_deref() == Some(name));
-            is_property || shader.mentions(name.split(['.', '[']).next().unwrap_or(name))
+            is_property || shader.mentions(name.split(['.', '[']).next().unwrap_or(name)) && !shader.fixes_macro(name)
         };
         for name in self.values.iter().map(|(name, _)| name).chain(self.bindings.iter().map(|(name, _)| name)) {
             if let Some(first) = shaders.clone().next().filter(|_| !shaders.clone().any(|shader| has(shader, name))) {

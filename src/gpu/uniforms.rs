@@ -56,6 +56,8 @@ impl Surroundings {
             },
             Role::Frame => in_uv(min, min + size),
             Role::FrameXywh => in_uv(min, size),
+            Role::FrameEnd => in_uv(min + size, min + size),
+            Role::FrameSize => in_uv(size, size),
             Role::FrameClamp => in_uv(min + 0.5, min + size - 0.5),
             Role::FramePx => (min, min + size).into(),
             Role::FrameXywhPx => (min, size).into(),

@@ -9,19 +9,25 @@ pub enum Read {
     Proj,
     Offset,
     LodOffset,
+    GradOffset,
     Fetch,
+    FetchOffset,
+    Gather,
 }
 
 impl Read {
     pub fn named(name: &str) -> Option<Self> {
         Some(match name.trim_end_matches("EXT").trim_end_matches("ARB") {
-            "texture" | "texture2D" | "texture3D" | "textureCube" => Self::Plain,
+            "texture" | "texture2D" | "texture2DArray" | "texture3D" | "textureCube" => Self::Plain,
             "textureLod" | "texture2DLod" | "textureCubeLod" => Self::Lod,
             "textureGrad" | "texture2DGrad" => Self::Grad,
             "textureProj" | "texture2DProj" => Self::Proj,
             "textureOffset" => Self::Offset,
             "textureLodOffset" => Self::LodOffset,
+            "textureGradOffset" => Self::GradOffset,
             "texelFetch" => Self::Fetch,
+            "texelFetchOffset" => Self::FetchOffset,
+            "textureGather" => Self::Gather,
             _ => return None,
         })
     }
@@ -34,8 +40,16 @@ impl Read {
             Self::Proj => "textureProj",
             Self::Offset => "textureOffset",
             Self::LodOffset => "textureLodOffset",
+            Self::GradOffset => "textureGradOffset",
             Self::Fetch => "texelFetch",
+            Self::FetchOffset => "texelFetchOffset",
+            Self::Gather => "textureGather",
         }
+    }
+
+    /// Whether it reaches texels other than the one at its coordinate.
+    pub fn is_displaced(self) -> bool {
+        matches!(self, Self::Offset | Self::LodOffset | Self::GradOffset | Self::FetchOffset | Self::Gather)
     }
 }
 
@@ -44,7 +58,7 @@ const FUNCTIONS: &str = "radians degrees sin cos tan asin acos atan sinh cosh ta
     sqrt inversesqrt abs sign floor trunc round roundEven ceil fract mod modf min max clamp mix step smoothstep isnan \
     isinf fma frexp ldexp length distance dot cross normalize faceforward reflect refract matrixCompMult outerProduct \
     transpose determinant inverse lessThan lessThanEqual greaterThan greaterThanEqual equal notEqual any all not \
-    dFdx dFdy fwidth noise1 noise2 noise3 noise4 barrier textureSize textureGather floatBitsToInt floatBitsToUint \
+    dFdx dFdy fwidth noise1 noise2 noise3 noise4 barrier textureSize floatBitsToInt floatBitsToUint \
     intBitsToFloat uintBitsToFloat bitCount findLSB findMSB";
 
 /// Words that GLSL 440 keeps for itself, and that some engine lets a shader use.

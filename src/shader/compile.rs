@@ -97,7 +97,10 @@ fn first_error(log: &str, text: &Text) -> (Option<Span>, String) {
         Some((token, reason)) => format!("`{token}`: {}", reason.trim()),
         None => rest.to_owned(),
     };
-    let noise = ["_fn_uvrt", "_uvrt", "uvrt_", " temp", " global", " highp", " const"];
+    let noise = ["_fn_uvrt", "_uvrt", "uvrt_"];
+    let message = ["temp", "global", "highp", "const"]
+        .iter()
+        .fold(message, |message, word| message.replace(&format!(" {word} "), " "));
     let message = noise
         .iter()
         .fold(message.replace("uvrt_fragData", "gl_FragColor"), |message, noise| message.replace(noise, ""));

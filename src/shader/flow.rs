@@ -17,6 +17,10 @@ use super::source::{Sources, Span};
 use super::syntax;
 use super::types::Shape;
 
+/// What the game sees of a shader. Those after the first three change its lighting or depth, which are not drawn.
+const OUTPUTS: &str = "gl_FragColor gl_FragData gl_Position gl_FragDepth LIGHT_VERTEX SHADOW_VERTEX NORMAL_MAP_DEPTH \
+    NORMALMAP_DEPTH SPECULAR_SHININESS";
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Node {
     /// A global variable, or what a function returns.
@@ -202,12 +206,7 @@ impl<'a> Builder<'a> {
         let is_fragment_main = !syntax::mentions(tokens, "gl_Position") && &*self.code.entry == "main";
         let outputs =
             self.code.variables.iter().filter(|variable| variable.qualifier == Qualifier::Out && is_fragment_main);
-        for name in outputs.map(|variable| &*variable.name).chain([
-            "gl_FragColor",
-            "gl_FragData",
-            "gl_Position",
-            &self.code.entry,
-        ]) {
+        for name in outputs.map(|variable| &*variable.name).chain(OUTPUTS.split(' ')).chain([&*self.code.entry]) {
             self.edges.push(Edge::unwritten(global(name), Node::Output));
         }
         for item in &self.code.items {
@@ -316,6 +315,10 @@ impl<'a> Builder<'a> {
                     at = after_call;
                     continue;
                 }
+            }
+            if token.is("[") && syntax::is_at(tokens, at + 2, "]") && tokens[at + 1].kind == Kind::Number {
+                at += 3;
+                continue;
             }
             let is_constructor = Shape::parse(&token.text).is_some();
             computes |= token.kind == Kind::Number && !widens

@@ -27,7 +27,7 @@ use std::path::Path;
 pub use compile::{compile, warm_up};
 pub use dialect::Dialect;
 pub use lower::{Instruments, Program};
-pub use param::{Param, Switch, Tuning};
+pub use param::{Param, Setter, Switch, Tuning};
 pub use role::Role;
 pub use source::{Diagnostic, File, Location, Span};
 
@@ -98,7 +98,7 @@ impl Shader {
             switches: Vec::new(),
             names: names::Names::default(),
         };
-        shader.switches = names::switches(&shader);
+        shader.switches = names::switches(&shader, parsed.platforms);
         shader.names = names::Names::new(&shader);
         Ok(shader)
     }
@@ -124,6 +124,13 @@ impl Shader {
         self.all_code().iter().any(|unit| syntax::mentions(unit, name))
     }
 
+    /// Whether it is a macro that only the shader or its engine can set.
+    pub fn fixes_macro(&self, name: &str) -> bool {
+        let is_defined = self.engine_defines.iter().any(|(fixed, _)| fixed == name)
+            || names::directives(&self.all_code()).any(|(word, rest)| word == "define" && syntax::is_at(rest, 0, name));
+        is_defined && !self.switches.iter().any(|switch| switch.name == name)
+    }
+
     /// Whether each frame costs a draw call. Godot's regions and instance uniforms travel with each item of a batch.
     pub fn ends_batches<'a>(&self, mut programs: impl Iterator<Item = &'a Program>) -> bool {
         programs.any(Program::takes_frame_as_uniform) && !self.mentions("REGION_RECT") && !self.mentions("instance")
@@ -134,6 +141,11 @@ impl Shader {
         // Binding one name to a role takes that role from the name that was guessed.
         let is_free = |role: &Role| {
             !matches!(role, Role::Uv | Role::Sampler) || !tuning.bindings.values().any(|bound| bound == role)
+        };
+        // GameMaker's `texture_get_texel_width` is that of the page.
+        let guess = || match guess() {
+            Role::SpriteTexel if self.dialect == Dialect::Glsl(dialect::Engine::GameMaker) => Role::PageTexel,
+            role => role,
         };
         tuning.bindings.get(name).copied().or(self.names.role(name).filter(is_free)).unwrap_or_else(guess)
     }
@@ -161,8 +173,9 @@ impl Shader {
         let defaults = self.switches.iter().map(|switch| (&*switch.name, switch.default));
         let mut values: std::collections::BTreeMap<&str, i32> = defaults.collect();
         values.extend(tuning.switches.iter().map(|(name, value)| (&**name, *value)));
-        // Cocos defines a switch that is off as 0. Elsewhere it is left undefined, for `#ifdef`.
-        values.retain(|name, value| *value != 0 || self.dialect.is_cocos() && self.names.is_tested_by_value(name));
-        self.engine_defines.iter().map(|(name, value)| (&**name, *value)).chain(values).collect()
+        let is_fixed = |(name, _): &&(String, i32)| !values.contains_key(&**name);
+        let fixed = Vec::from_iter(self.engine_defines.iter().filter(is_fixed).map(|(name, value)| (&**name, *value)));
+        values.retain(|name, value| *value != 0 || self.names.is_defined_when_off(name));
+        fixed.into_iter().chain(values).collect()
     }
 }

@@ -1,12 +1,13 @@
 //! What can be told from a shader's names before it is preprocessed: its UV, its main sampler and
 //! its switches. Every branch counts, so the answers hold under any setting.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::dialect::{Written, godot, written_interface};
+use super::include::Unit;
 use super::lex::{Kind, Token};
 use super::role::{self, Role};
-use super::{Dialect, Shader, Switch, constant, syntax};
+use super::{Dialect, Setter, Shader, Switch, constant, syntax};
 
 /// Names that engines bind the sprite's texture to, likeliest first.
 const MAIN_SAMPLERS: &[&str] = &[
@@ -37,7 +38,8 @@ pub struct Names {
     uvs: Vec<String>,
     /// The sprite's texture, and any that share its layout.
     samplers: Vec<String>,
-    tested_by_value: HashSet<String>,
+    /// The switches that are 0 when off. The others are left undefined, for `#ifdef`.
+    defined_when_off: HashSet<String>,
 }
 
 impl Names {
@@ -49,17 +51,13 @@ impl Names {
         let all: Vec<Written> = units.iter().flat_map(|unit| written_interface(unit)).collect();
         let written: Vec<Written> =
             all.into_iter().filter(|variable| shader.is_users(variable.name) || is_used(variable.name)).collect();
-        let conditions = units.iter().flat_map(|unit| syntax::lines(unit)).filter_map(syntax::directive);
-        let by_value = conditions.filter(|(name, _)| matches!(*name, "if" | "elif")).flat_map(|(_, rest)| {
-            (0..rest.len())
-                .filter(|&at| !rest[at.saturating_sub(2)..at].iter().any(|token| token.is("defined")))
-                .map(|at| rest[at].text.to_string())
-        });
+        let mut defined_when_off: HashSet<String> = overridable(&units).into_keys().map(String::from).collect();
+        defined_when_off.extend(tested_by_value(&units).filter(|_| shader.dialect.is_cocos()).map(String::from));
         let (uvs, samplers) = match shader.dialect {
             Dialect::Godot3 | Dialect::Godot4 => (vec!["uvrt_texCoord".into()], godot::PAGES.map(String::from).into()),
-            dialect => (uv_names(&written, dialect), Vec::from_iter(main_sampler(&written, dialect))),
+            dialect => (uv_names(&written, dialect), Vec::from_iter(main_sampler(&written, &units, dialect))),
         };
-        Self { uvs, samplers, tested_by_value: by_value.collect() }
+        Self { uvs, samplers, defined_when_off }
     }
 
     pub fn role(&self, name: &str) -> Option<Role> {
@@ -67,9 +65,45 @@ impl Names {
         is_sampler.then_some(Role::Sampler).or(self.uvs.iter().any(|uv| uv == name).then_some(Role::Uv))
     }
 
-    pub fn is_tested_by_value(&self, name: &str) -> bool {
-        self.tested_by_value.contains(name)
+    pub fn is_defined_when_off(&self, name: &str) -> bool {
+        self.defined_when_off.contains(name)
     }
+}
+
+pub fn directives(units: &[Unit]) -> impl Iterator<Item = (&str, &[Token])> {
+    units.iter().flat_map(|unit| syntax::lines(unit)).filter_map(syntax::directive)
+}
+
+fn tested_by_value(units: &[Unit]) -> impl Iterator<Item = &str> {
+    directives(units).filter(|(name, _)| matches!(*name, "if" | "elif")).flat_map(|(_, rest)| {
+        let is_bare = |&at: &usize| !rest[at.saturating_sub(2)..at].iter().any(|token| token.is("defined"));
+        (0..rest.len()).filter(is_bare).map(|at| &*rest[at].text)
+    })
+}
+
+fn integer(token: &Token) -> Option<i32> {
+    Some(constant::number(&token.text).filter(|_| token.kind == Kind::Number)?.scalar()? as i32)
+}
+
+/// The macros that `#if` tests and whose one definition is a whole number under their own `#ifndef`, with that number.
+fn overridable(units: &[Unit]) -> HashMap<&str, i32> {
+    let (tested, all) = (HashSet::from_iter(tested_by_value(units)), Vec::from_iter(directives(units)));
+    let (mut defaults, mut fixed) = (HashMap::default(), HashSet::default());
+    for (at, (_, rest)) in all.iter().enumerate().filter(|(_, (word, _))| *word == "define") {
+        let is_guarded =
+            |name: &Token| matches!(all[..at].last(), Some(("ifndef", [guard])) if guard.text == name.text);
+        match rest {
+            [name, value]
+                if is_guarded(name)
+                    && let Some(value) = integer(value) =>
+            {
+                _ = defaults.insert(&*name.text, value)
+            }
+            _ => fixed.extend(rest.first().map(|name| &*name.text)),
+        }
+    }
+    defaults.retain(|name, _| tested.contains(name) && !fixed.contains(name));
+    defaults
 }
 
 fn uv_names(written: &[Written], dialect: Dialect) -> Vec<String> {
@@ -97,30 +131,50 @@ fn uv_names(written: &[Written], dialect: Dialect) -> Vec<String> {
     names
 }
 
-fn main_sampler(written: &[Written], dialect: Dialect) -> Option<String> {
-    let samplers: Vec<&str> =
-        written.iter().filter(|variable| variable.ty == "sampler2D").map(|variable| &*variable.name.text).collect();
-    let known = MAIN_SAMPLERS.iter().find(|name| samplers.contains(name));
+fn main_sampler(written: &[Written], units: &[Unit], dialect: Dialect) -> Option<String> {
+    let is_declared =
+        |name: &&str| written.iter().any(|variable| variable.ty.starts_with("sampler2D") && variable.name.is(name));
+    let known = MAIN_SAMPLERS.iter().copied().find(is_declared);
     // Cocos binds the sprite by name. Elsewhere it is on the first texture unit.
-    let is_extra = |name: &str| {
+    let flat = written.iter().filter(|variable| variable.ty == "sampler2D" && !dialect.is_cocos());
+    let is_extra = |name: &&str| {
         role::has_any(&role::stem(name), &["noise", "mask", "normal", "lut", "palette", "ramp", "displace"])
     };
-    let first = samplers.iter().find(|name| !is_extra(name)).filter(|_| !dialect.is_cocos());
-    known.or(first).map(|name| (*name).into())
+    // A shader can use no more textures than this.
+    let others = flat.map(|variable| &*variable.name.text).filter(|name| !is_extra(name)).take(16);
+    let likeliest = || others.min_by_key(|name| (is_looked_up(name, units), !role::stem(name).starts_with("main")));
+    known.or_else(likeliest).map(String::from)
 }
 
-pub fn switches(shader: &Shader) -> Vec<Switch> {
+/// Whether a texture is read only at a colour, as a palette is, or at a place on the screen.
+fn is_looked_up(sampler: &str, units: &[Unit]) -> bool {
+    let reads = units.iter().flat_map(|unit| {
+        let calls = (0..unit.len()).filter(|&at| syntax::is_call(unit, at) && syntax::is_at(unit, at + 2, sampler));
+        calls.filter_map(|at| Some(&unit[syntax::arguments(unit, at).get(1)?.clone()]))
+    });
+    let is_lookup = |at: &[Token]| {
+        let has_channel = at.windows(2).any(|two| two[0].is(".") && two[1].is_any(&["r", "g", "b", "a", "rg"]));
+        (has_channel || syntax::mentions(at, "gl_FragCoord"))
+            && !at.iter().any(|token| role::is_uv_name(&token.text) && !token.is("gl_FragCoord"))
+    };
+    let mut reads = reads.peekable();
+    reads.peek().is_some() && reads.all(is_lookup)
+}
+
+/// `platforms` count only where the user's own code tests them.
+pub fn switches(shader: &Shader, mut platforms: Vec<Switch>) -> Vec<Switch> {
     let units = shader.all_code();
-    let directives = || units.iter().flat_map(|unit| syntax::lines(unit)).filter_map(syntax::directive);
+    let (directives, defaults) = (|| directives(&units), overridable(&units));
     let defined: HashSet<&str> =
         directives().filter(|(name, _)| *name == "define").filter_map(|(_, rest)| Some(&*rest.first()?.text)).collect();
     let is_switch = |token: &Token| {
         let is_fixed = ["GL_", "__", "UVRT_"].iter().any(|prefix| token.text.starts_with(prefix));
-        let is_defined = defined.contains(&*token.text) || shader.engine_defines.iter().any(|(name, _)| token.is(name));
+        let is_defined = defined.contains(&*token.text) && !defaults.contains_key(&*token.text)
+            || shader.engine_defines.iter().any(|(name, _)| token.is(name));
         token.is_name() && !token.is_any(&["defined", "true", "false"]) && !is_fixed && !is_defined
     };
-    let integer =
-        |token: &Token| Some(constant::number(&token.text).filter(|_| token.kind == Kind::Number)?.scalar()? as i32);
+    let conditions = || directives().filter(|(word, _)| word.contains("if")).flat_map(|(_, rest)| rest);
+    platforms.retain(|platform| conditions().any(|token| token.is(&platform.name) && shader.is_users(token)));
     let mut switches: Vec<Switch> = Vec::new();
     for (directive, rest) in directives() {
         let is_meta = directive == "pragma" && rest.len() > 3 && rest[2].is("meta");
@@ -134,8 +188,9 @@ pub fn switches(shader: &Shader) -> Vec<Switch> {
             let index = switches.iter().position(|switch| switch.name == name).unwrap_or_else(|| {
                 let is_engines =
                     shader.dialect.is_cocos() && (name.starts_with("CC_") || COCOS_SWITCHES.contains(&name));
-                let default = i32::from(is_engines && name == "USE_TEXTURE");
-                switches.push(Switch { name: name.into(), default, values: vec![0, 1], is_engines });
+                let default = defaults.get(name).copied().unwrap_or((is_engines && name == "USE_TEXTURE").into());
+                let setter = if is_engines { Setter::Engine } else { Setter::User };
+                switches.push(Switch { name: name.into(), default, values: vec![0, 1], setter });
                 switches.len() - 1
             });
             let switch = &mut switches[index];
@@ -158,5 +213,5 @@ pub fn switches(shader: &Shader) -> Vec<Switch> {
             switch.values.dedup();
         }
     }
-    switches
+    [switches, platforms].concat()
 }

@@ -51,15 +51,37 @@ impl PartialEq for Image {
     }
 }
 
-/// A name that `#if` tests and the shader does not define.
+/// A name that `#if` tests, and that the shader defines at most as a default.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Switch {
     pub name: String,
     pub default: i32,
     /// Every value worth trying, in order. `[0, 1]` is a checkbox.
     pub values: Vec<i32>,
-    /// The engine sets it, so a check leaves it as it is.
-    pub is_engines: bool,
+    pub setter: Setter,
+}
+
+/// Who decides a switch's value in the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setter {
+    User,
+    /// It is the same for every sprite, so a check leaves it as it is.
+    Engine,
+    /// It differs between the devices that one game runs on.
+    Platform,
+}
+
+impl Switch {
+    /// The first value is the default.
+    pub fn of_platform(name: &str, values: [i32; 2]) -> Self {
+        let [default, other] = values;
+        Self {
+            name: name.into(),
+            default,
+            values: vec![default.min(other), default.max(other)],
+            setter: Setter::Platform,
+        }
+    }
 }
 
 /// What the shader's own file says about a uniform.

@@ -35,6 +35,10 @@ pub enum Role {
     FrameXywhPx,
     /// The frame as left, top, right, bottom in raw UV, half a texel inside
     FrameClamp,
+    /// The frame's right and bottom in raw UV, to go with a vec2 that is bound to `frame`
+    FrameEnd,
+    /// The frame's width and height in raw UV
+    FrameSize,
     /// A mat3 that takes 0..1 over the frame to raw UV
     FrameMatrix,
     /// 1 if the frame is turned, else 0
@@ -77,7 +81,18 @@ impl Role {
         use Role::*;
         matches!(
             self,
-            Frame | FrameXywh | FramePx | FrameXywhPx | FrameClamp | FrameMatrix | Turn | FixFrame | FixSize | FixTrim
+            Frame
+                | FrameXywh
+                | FramePx
+                | FrameXywhPx
+                | FrameClamp
+                | FrameEnd
+                | FrameSize
+                | FrameMatrix
+                | Turn
+                | FixFrame
+                | FixSize
+                | FixTrim
         )
     }
 

@@ -8,7 +8,10 @@ varying vec4 gl_Color;
 uniform sampler2D gm_BaseTexture;
 bool gm_AlphaTestEnabled = false;
 float gm_AlphaRefValue = 0.0;
+bool gm_PS_FogEnabled = false;
+vec4 gm_FogColour = vec4(0.0);
 void DoAlphaTest(vec4 color) {}
+void DoFog(inout vec4 color, float amount) {}
 
 // cocos2d-x
 uniform sampler2D CC_Texture0;

@@ -8,6 +8,10 @@ const int MATRIX_WORLD = 2;
 const int MATRIX_WORLD_VIEW = 3;
 const int MATRIX_WORLD_VIEW_PROJECTION = 4;
 mat4 gm_Matrices[5] = mat4[5](mat4(1.0), uvrt_projection, mat4(1.0), mat4(1.0), uvrt_projection);
+bool gm_LightingEnabled = false;
+bool gm_VS_FogEnabled = false;
+float gm_FogStart = 0.0;
+float gm_RcpFogRange = 0.0;
 
 // cocos2d-x
 mat4 CC_PMatrix = uvrt_projection;

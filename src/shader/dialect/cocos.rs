@@ -9,7 +9,7 @@ use super::{Dialect, Parsed, Pass, Stage, Technique, cocos_yaml};
 use crate::shader::include::{Loader, Unit, folders_above};
 use crate::shader::lex::{self, Token};
 use crate::shader::source::{Diagnostic, Span};
-use crate::shader::syntax;
+use crate::shader::{Switch, syntax};
 
 pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
     let source = loader.sources.files[0].clone();
@@ -59,7 +59,14 @@ pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
         }
         techniques.push(Technique { name: technique.name, passes });
     }
-    Ok(Parsed { dialect: if is_3x { Dialect::Cocos3 } else { Dialect::Cocos2 }, techniques, defines, not_run: None })
+    let platforms = vec![Switch::of_platform("__VERSION__", [300, 100])];
+    Ok(Parsed {
+        dialect: if is_3x { Dialect::Cocos3 } else { Dialect::Cocos2 },
+        techniques,
+        defines,
+        platforms,
+        not_run: None,
+    })
 }
 
 /// The user's own chunk file, or else our stand-in for the engine's.

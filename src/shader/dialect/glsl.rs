@@ -8,7 +8,7 @@ use super::{Blend, Dialect, Engine, Parsed, Pass, Stage, written_interface};
 use crate::shader::constant;
 use crate::shader::include::{Loader, Unit, folders_above};
 use crate::shader::lex::{self, Token};
-use crate::shader::param::Hint;
+use crate::shader::param::{Hint, Switch};
 use crate::shader::role;
 use crate::shader::source::{Diagnostic, File};
 use crate::shader::syntax;
@@ -58,7 +58,21 @@ pub fn parse(loader: &mut Loader, file: &Unit) -> Result<Parsed, Diagnostic> {
             ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH", "GL_OES_standard_derivatives"].map(|name| (name.into(), 1)),
         );
     }
+    if version.is_none() {
+        parsed.platforms.push(Switch::of_platform("__VERSION__", [100, 300]));
+        let is_web_only = matches!(engine, Engine::Pixi | Engine::Phaser | Engine::Three);
+        parsed.platforms.extend((!is_web_only).then(|| Switch::of_platform("GL_ES", [1, 0])));
+    }
+    parsed.not_run = second_output(file)
+        .map(|token| (token.span, t!("only the first output is drawn, so this one is not checked").into()));
     Ok(parsed)
+}
+
+fn second_output(code: &[Token]) -> Option<&Token> {
+    let mut declared = written_interface(code).into_iter().filter(|variable| variable.storage == "out");
+    let declared = declared.next().and_then(|first| declared.find(|other| other.name.text != first.name.text));
+    let indexed = code.windows(3).find(|three| three[0].is("gl_FragData") && three[1].is("[") && !three[2].is("0"));
+    indexed.map(|three| &three[0]).or(declared.map(|variable| variable.name))
 }
 
 fn stage(loader: &mut Loader, code: Unit, built_ins: &str) -> Stage {

@@ -156,8 +156,35 @@ pub fn strip(code: &mut Vec<Token>, dialect: Dialect) -> Vec<Hint> {
             at += 1;
         }
     }
-    *code = kept;
+    *code = with_scoped_cases(kept);
     hints
+}
+
+/// In Godot each `case` is a scope of its own.
+fn with_scoped_cases(code: Vec<Token>) -> Vec<Token> {
+    let mut scoped = Vec::with_capacity(code.len());
+    // For each open brace, whether a case of ours is open in it.
+    let (mut in_case, mut is_label) = (Vec::new(), false);
+    for token in code {
+        let starts_label = token.is_any(&["case", "default"]);
+        if (starts_label || token.is("}")) && in_case.last_mut().is_some_and(std::mem::take) {
+            scoped.extend(lex::invented("}", token.span));
+        }
+        scoped.push(token.clone());
+        is_label |= starts_label;
+        match &*token.text {
+            "{" => in_case.push(false),
+            "}" => _ = in_case.pop(),
+            ":" if std::mem::take(&mut is_label)
+                && let Some(is_open) = in_case.last_mut() =>
+            {
+                *is_open = true;
+                scoped.extend(lex::invented("{", token.span));
+            }
+            _ => {}
+        }
+    }
+    scoped
 }
 
 fn hint(name: &Token, words: &[Token]) -> Hint {

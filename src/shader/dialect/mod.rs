@@ -11,7 +11,7 @@ use rust_i18n::t;
 pub use self::glsl::vertex_paths;
 use super::include::{Loader, Unit};
 use super::lex::Token;
-use super::param::Hint;
+use super::param::{Hint, Switch};
 use super::source::{Diagnostic, Span};
 use super::syntax;
 
@@ -71,6 +71,11 @@ impl Dialect {
 
     pub fn is_godot(self) -> bool {
         matches!(self, Self::Godot3 | Self::Godot4)
+    }
+
+    /// Whether its atlases can hold a turned frame.
+    pub fn turns_frames(self) -> bool {
+        !self.is_godot() && self != Self::Glsl(Engine::GameMaker)
     }
 
     /// Whether v runs from the bottom of a texture.
@@ -161,6 +166,8 @@ pub struct Parsed {
     pub techniques: Vec<Technique>,
     /// Macros that the engine defines.
     pub defines: Vec<(String, i32)>,
+    /// Those of them that another device defines otherwise.
+    pub platforms: Vec<Switch>,
     /// Code that the engine would run and we do not.
     pub not_run: Option<(Span, String)>,
 }
@@ -168,7 +175,7 @@ pub struct Parsed {
 impl Parsed {
     fn single(dialect: Dialect, pass: Pass) -> Self {
         let techniques = vec![Technique { name: String::new(), passes: vec![pass] }];
-        Self { dialect, techniques, defines: Vec::new(), not_run: None }
+        Self { dialect, techniques, defines: Vec::new(), platforms: Vec::new(), not_run: None }
     }
 }
 

@@ -24,6 +24,8 @@ const ALONE: &[(Role, &str, &str)] = &[
     (Role::FramePx, "uvs_wholeRectPx", "vec4(0.0, 0.0, uvs_size.xy)"),
     (Role::FrameXywhPx, "uvs_wholeRectPx", "vec4(0.0, 0.0, uvs_size.xy)"),
     (Role::FrameClamp, "uvs_insetRect", "vec4(0.5 / uvs_size.xy, 1.0 - 0.5 / uvs_size.xy)"),
+    (Role::FrameEnd, "uvs_wholeSize", "vec4(1.0)"),
+    (Role::FrameSize, "uvs_wholeSize", "vec4(1.0)"),
     (Role::FrameMatrix, "uvs_identity", "mat3(1.0)"),
     (Role::Turn, "uvs_upright", "0.0"),
 ];

@@ -89,6 +89,12 @@ pub fn stage(shader: &Shader, tuning: &Tuning, task: &Task) -> Result<Vec<Edit>,
     let normalizes = !moves_uv && task.is_vertex == (task.normalize == Normalize::InVertex);
     let units: Vec<Unit> =
         shader.includes.reachable(&task.stage.code).into_iter().chain(task.stage.before.clone()).collect();
+    let is_layered = |variable: &Written| {
+        variable.ty == "sampler2DArray" && shader.role(&variable.name.text, tuning, || Role::Value) == Role::Sampler
+    };
+    if let Some(variable) = variables(&units).find(is_layered) {
+        return Err(Fault::at(variable.name.span, t!("a patch cannot read an array texture, such as a paged atlas")));
+    }
     let mut rewriter = Rewriter {
         shader,
         outline: &outline,
@@ -174,8 +180,10 @@ impl<'a> Rewriter<'a> {
         let routines = &self.outline.routines[..];
         let called: BTreeSet<&str> =
             routines.iter().flat_map(|routine| routine.body.clone()).map(|at| self.text(at)).collect();
-        let is_root =
-            |&index: &usize| routines[index].form == Form::Global || !called.contains(self.text(routines[index].name));
+        let is_root = |&index: &usize| {
+            let routine = &routines[index];
+            routine.form == Form::Global || self.is_entry(routine) || !called.contains(self.text(routine.name))
+        };
         let mut queue: Vec<Instance> = (0..routines.len()).filter(is_root).map(|index| (index, 0)).collect();
         while let Some(instance) = queue.pop() {
             if !self.uses.contains_key(&instance) {

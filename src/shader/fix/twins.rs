@@ -6,6 +6,9 @@ use crate::shader::builtin::Read;
 use crate::shader::dialect::Engine;
 use crate::sprite::Wrap;
 
+/// The sprite's size in pixels, packed or not.
+const SIZE: &str = "(uvs_size.x == 0.0 ? vec2(textureSize(tex, 0)) : uvs_size.xy)";
+
 /// A function or engine macro that takes a sampler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Call {
@@ -39,13 +42,19 @@ pub struct Twin {
 }
 
 impl Twin {
-    fn has_bias(&self) -> bool {
-        self.call == Call::Read(Read::Plain) && self.arguments == 3
+    /// Whether it is given the last argument that it can do without: a bias, or a channel to gather.
+    fn has_option(&self) -> bool {
+        matches!(self.call, Call::Read(Read::Plain | Read::Gather)) && self.arguments == 3
+    }
+
+    /// The read of one texel, which a gather makes four times.
+    fn fetch(&self) -> Self {
+        Self { name: Read::Fetch.name().into(), call: Call::Read(Read::Fetch), arguments: 3, page: self.page }
     }
 
     /// Godot has no overloading, and Godot 4 lets no function be given two of its own textures. So each is numbered.
     pub fn prefix(&self) -> String {
-        match 3 * usize::from(self.has_bias()) + 4 * self.page {
+        match 3 * usize::from(self.has_option()) + 4 * self.page {
             0 => "uvs_".into(),
             number => format!("uvs{number}_"),
         }
@@ -91,13 +100,23 @@ impl Target {
         if needs.calls.iter().any(|twin| twin.call != Call::Size) {
             functions.push(self.locate());
         }
-        if needs.calls.iter().any(|twin| twin.call == Call::Read(Read::Grad) || self.picks_level(twin.call)) {
+        if needs
+            .calls
+            .iter()
+            .any(|twin| matches!(twin.call, Call::Read(Read::Grad | Read::GradOffset)) || self.picks_level(twin.call))
+        {
             functions.push(self.step());
         }
         if needs.calls.iter().any(|twin| self.picks_level(twin.call)) {
             functions.push(self.read_mip());
         }
-        functions.extend(needs.calls.iter().map(|twin| self.twin(twin)));
+        let (gathers, mut twins): (Vec<Twin>, Vec<Twin>) =
+            needs.calls.iter().cloned().partition(|twin| twin.call == Call::Read(Read::Gather));
+        for gather in gathers {
+            twins.extend((!twins.contains(&gather.fetch())).then(|| gather.fetch()));
+            twins.push(gather);
+        }
+        functions.extend(twins.iter().map(|twin| self.twin(twin)));
         functions
     }
 
@@ -175,7 +194,7 @@ impl Target {
 
     /// The function that stands in for one way of reading the sprite.
     fn twin(&self, twin: &Twin) -> String {
-        let (name, call, arguments, has_bias) = (&*twin.name, twin.call, twin.arguments, twin.has_bias());
+        let (name, call, arguments, has_bias) = (&*twin.name, twin.call, twin.arguments, twin.has_option());
         let mut own = twin.prefix() + name;
         let (parameters, setup, passed) = match call {
             Call::Size => {
@@ -184,6 +203,7 @@ impl Target {
                     "ivec2 {own}(sampler2D tex, int level@) {{\n    return uvs_size.x == 0.0 ? {name}(tex, level) : {alone};\n}}"
                 );
             }
+            Call::Read(Read::Gather) => return gather(twin),
             Call::Multiply(_) if arguments == 4 => ("vec2 uv, inout vec4 color, int index", "", ""),
             Call::Multiply(_) => ("vec2 uv, inout vec4 color", "", ""),
             Call::Read(Read::Plain) if has_bias => ("vec2 uv, float bias", "", ", bias"),
@@ -195,17 +215,28 @@ impl Target {
             Call::Read(Read::LodOffset) => {
                 ("vec2 uv, float level, ivec2 texels", "uv += vec2(texels) * exp2(level) / SIZE;", ", level")
             }
+            Call::Read(Read::GradOffset) => (
+                "vec2 uv, vec2 dx, vec2 dy, ivec2 texels",
+                "uv += vec2(texels) / SIZE;",
+                ", uvs_gradient(dx$), uvs_gradient(dy$)",
+            ),
+            Call::Read(Read::FetchOffset) => (
+                "ivec2 texel, int level, ivec2 texels",
+                "vec2 uv = (vec2(texel + texels) + 0.5) * exp2(float(level)) / SIZE;",
+                ", float(level)",
+            ),
             Call::Read(Read::Fetch) => (
                 "ivec2 texel, int level",
                 "vec2 uv = (vec2(texel) + 0.5) * exp2(float(level)) / SIZE;",
                 ", float(level)",
             ),
         };
-        let setup = setup.replace("SIZE", "(uvs_size.x == 0.0 ? vec2(textureSize(tex, 0)) : uvs_size.xy)");
+        let setup = setup.replace("SIZE", SIZE);
         let plain = if self.is_es100 { "texture2D" } else { "texture" };
         let (mut function, mut passed) = (name, passed.to_owned());
         match call {
-            Call::Read(Read::Fetch | Read::LodOffset) => function = "textureLod",
+            Call::Read(Read::Fetch | Read::FetchOffset | Read::LodOffset) => function = "textureLod",
+            Call::Read(Read::GradOffset) => function = "textureGrad",
             _ if self.picks_level(call) => {
                 (function, passed) = ("uvs_readMip", format!(", uv{}$", if has_bias { " * exp2(bias)" } else { "" }));
             }
@@ -258,4 +289,16 @@ impl Target {
         }
         format!("{alias}{returned} {own}(sampler2D {sampler}, {parameters}@) {{\n    {}\n}}", lines.join("\n    "))
     }
+}
+
+fn gather(twin: &Twin) -> String {
+    let (parameter, channel) = if twin.has_option() { (", int channel", "channel") } else { ("", "0") };
+    let fetch = twin.fetch();
+    let corner = |offset| format!("{}{}(tex, first + ivec2({offset}), 0$)[{channel}]", fetch.prefix(), fetch.name);
+    format!(
+        "vec4 {}{}(sampler2D tex, vec2 uv{parameter}@) {{\n    ivec2 first = ivec2(floor(uv * {SIZE} - 0.498));\n    return vec4({});\n}}",
+        twin.prefix(),
+        twin.name,
+        ["0, 1", "1, 1", "1, 0", "0, 0"].map(corner).join(",\n        ")
+    )
 }

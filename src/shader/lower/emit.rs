@@ -5,10 +5,11 @@ use std::ops::{Range, RangeFrom};
 
 use foldhash::{HashMap, HashSet};
 
-use super::Text;
 use super::link::Wires;
 use super::unit::Code;
+use super::{Text, Texture};
 use crate::shader::builtin::{self, Read};
+use crate::shader::constant;
 use crate::shader::source::Span;
 use crate::shader::syntax::{self, Item, PRECISIONS};
 use crate::shader::types::Type;
@@ -62,6 +63,21 @@ impl Code {
     /// The name and arity of each function that the shader defines. Those hide the built-ins.
     fn own_functions(&self) -> HashSet<(&str, usize)> {
         self.items.iter().filter_map(|item| item.function).map(|at| (&*self.tokens[at].text, self.arity(at))).collect()
+    }
+
+    /// The first read with a level or a bias that is not plainly zero, of none of these textures.
+    pub fn own_mip_level(&self, others: &[Texture]) -> Option<Span> {
+        let asks = |&at: &usize| {
+            let takes_level =
+                matches!(Read::named(&self.tokens[at].text), Some(Read::Plain | Read::Lod | Read::LodOffset));
+            let level = syntax::arguments(&self.tokens, at).into_iter().nth(2).filter(|_| takes_level);
+            let is_zero = |level| {
+                constant::evaluate(&self.tokens[level], &|_| None).and_then(|level| level.scalar()) == Some(0.0)
+            };
+            level.is_some_and(|level| !is_zero(level))
+                && !others.iter().any(|other| self.tokens[at + 2].is(&other.name))
+        };
+        self.reads().find(asks).map(|at| self.tokens[at].span)
     }
 
     /// The index of the name of each texture read.

@@ -149,6 +149,9 @@ impl<'a> Linker<'a> {
     /// An attribute, or a varying that nothing feeds.
     fn outside(&mut self, variable: &Variable, storage: Storage) -> Result<String, Fault> {
         let unsupported = || Fault::at(variable.span, t!("this type cannot be vertex data"));
+        if variable.block.is_some() {
+            return Err(Fault::at(variable.span, t!("a block of varyings is not supported; declare each by itself")));
+        }
         self.check_room(variable)?;
         let (_, shape) = *variable.ty.leaves("").first().ok_or_else(unsupported)?;
         let role = self.shader.role(&variable.name, self.tuning, || role::guess_vertex_data(&variable.name, shape));
@@ -201,10 +204,15 @@ impl<'a> Linker<'a> {
         } else if self.textures.len() == MAX_EXTRA_TEXTURES {
             return Err(Fault::at(variable.span, t!("the textures are past the limit of 16")));
         } else {
-            // Godot says in the file whether a texture repeats. Elsewhere noise is usually set to.
-            let wrap = if self.shader.dialect.is_godot() || role == Role::Screen { Wrap::Clamp } else { Wrap::Repeat };
-            let sampling =
-                Sampling { wrap: hint.wrap.unwrap_or(wrap), filter: hint.filter.unwrap_or_default(), mipmaps: false };
+            let wrap = match hint.wrap {
+                // Our screen is only as large as the picture. The game's goes on past the sprite.
+                _ if role == Role::Screen => Wrap::Mirror,
+                Some(wrap) => wrap,
+                // Godot says in the file whether a texture repeats. Elsewhere noise is usually set to.
+                None if self.shader.dialect.is_godot() => Wrap::Clamp,
+                None => Wrap::Repeat,
+            };
+            let sampling = Sampling { wrap, filter: hint.filter.unwrap_or_default(), mipmaps: false };
             self.textures.push(Texture { name, role, sampling });
             id = self.textures.len();
         }

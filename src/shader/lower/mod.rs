@@ -14,6 +14,7 @@ use self::link::Linker;
 pub use self::literals::Literals;
 use self::unit::Code;
 use super::Shader;
+use super::builtin::Read;
 use super::dialect::{Blend, Pass, Stage, godot};
 use super::flow::Flow;
 use super::param::{Param, Tuning};
@@ -109,6 +110,8 @@ pub struct Program {
     pub takes_derivatives: bool,
     /// Whether every read is at the pixel's own UV.
     pub reads_in_place: bool,
+    /// The first read of the sprite that asks for a mip level of its own.
+    pub own_mip_level: Option<Span>,
     /// The first loop, if there is one.
     pub first_loop: Option<Span>,
     /// Where a varying that the UV reaches is declared with less than full precision.
@@ -170,7 +173,8 @@ pub fn lower(shader: &Shader, pass: &Pass, tuning: &Tuning, instruments: Instrum
         takes_derivatives: used()
             .any(|token| ["fwidth", "dFdx", "dFdy"].iter().any(|name| token.text.starts_with(name))),
         reads_in_place: flow.first_warp().is_none()
-            && !used().any(|token| token.is_any(&["textureOffset", "textureLodOffset"])),
+            && !used().any(|token| Read::named(&token.text).is_some_and(Read::is_displaced)),
+        own_mip_level: stages.iter().find_map(|code| code.own_mip_level(&linker.textures)),
         first_loop: used().find(|token| token.is_any(&["for", "while"])).map(|token| token.span),
         low_precision_uv: fragment
             .variables

@@ -7,7 +7,7 @@ use rust_i18n::t;
 use crate::project::live::Compiler;
 use crate::project::{Document, Edit, ShaderSource};
 use crate::shader::types::Scalar;
-use crate::shader::{Param, Program, Role, Shader, Switch, Tuning};
+use crate::shader::{Param, Program, Role, Setter, Shader, Switch, Tuning};
 use crate::ui::app::Outbox;
 use crate::ui::files::Purpose;
 use crate::ui::widgets::{self, form};
@@ -98,7 +98,7 @@ fn controls(ui: &mut Ui, shader: &Shader, programs: &[&Program], tuning: &mut Tu
             );
         });
     }
-    let own: Vec<&Switch> = shader.switches.iter().filter(|switch| !switch.is_engines).collect();
+    let own: Vec<&Switch> = shader.switches.iter().filter(|switch| switch.setter == Setter::User).collect();
     if !own.is_empty() {
         ui.horizontal_wrapped(|ui| own.into_iter().for_each(|switch| switch_control(ui, switch, tuning)));
     }
@@ -131,7 +131,7 @@ fn controls(ui: &mut Ui, shader: &Shader, programs: &[&Program], tuning: &mut Tu
         shader
             .switches
             .iter()
-            .filter(|switch| switch.is_engines && !switch.name.starts_with("CC_"))
+            .filter(|switch| switch.setter != Setter::User && !switch.name.starts_with("CC_"))
             .for_each(|switch| switch_control(ui, switch, tuning));
         if widgets::button(ui, &t!("Reset all"), &t!("Go back to the file's own values, switches and bindings")) {
             *tuning = Tuning::default();

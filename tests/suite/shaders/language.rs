@@ -110,3 +110,16 @@ fn a_bom_crlf_and_gbk_comments_change_nothing() {
     assert_eq!(pixel(saved("gl_FragColor = vec4(0.2);")), [51; 4]);
     assert_eq!(diagnostic(saved("missing;")), "4:1: `missing`: undeclared identifier");
 }
+
+#[test]
+fn gathers_and_offsets_read_the_texels_that_the_specification_names() {
+    // The top left pixel of a 4 px sprite, so `v_uv + 0.125` is where its four texels meet.
+    let texels = crate::support::noise(4, 4, 1);
+    let read = |call: &str| pixel(glsl("", &format!("gl_FragColor = {call};")));
+    assert_eq!(
+        read("textureGather(u_texture, v_uv + 0.125, 1)"),
+        [(0, 1), (1, 1), (1, 0), (0, 0)].map(|at| texels[at][1])
+    );
+    assert_eq!(read("texelFetchOffset(u_texture, ivec2(1, 0), 0, ivec2(1, 3))"), texels[(2, 3)].0);
+    assert_eq!(read("textureGradOffset(u_texture, v_uv, vec2(0.0), vec2(0.0), ivec2(3, 1))"), texels[(3, 1)].0);
+}

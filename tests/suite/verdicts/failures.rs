@@ -276,3 +276,26 @@ fn a_uniform_for_each_sprite_breaks_batching() {
     let calls = |rule| batching::batches(&drawn, &layout_of(&sprites, &AtlasSettings::default()), rule).len();
     assert_eq!([calls(Some(Cocos::V3_8)), calls(None)], [100, 1]);
 }
+
+#[test]
+fn a_mip_level_of_the_shaders_own_is_never_safe_under_mipmaps() {
+    let options = Options { sampling: Sampling { mipmaps: true, ..Default::default() }, ..Default::default() };
+    let verdicts =
+        ["textureLod(u_texture, v_uv, 4.0)", "textureLod(u_texture, v_uv, 0.0) * textureLod(mask, vec2(0.5), 4.0)"]
+            .map(|read| check(&outputs(read), None, options).verdict);
+    assert_eq!(verdicts, [Verdict::Inconclusive, Verdict::Safe]);
+}
+
+#[test]
+fn a_frame_can_be_bound_to_two_corners() {
+    let shader = load(glsl(
+        "uniform vec2 from, to, across;",
+        "gl_FragColor = vec4((v_uv - from) / (to - from), (to - v_uv) / across);",
+    ));
+    let roles = [("from", Role::Frame), ("to", Role::FrameEnd), ("across", Role::FrameSize)];
+    let tuning = Tuning { bindings: roles.map(|(name, role)| (name.into(), role)).into(), ..Tuning::default() };
+    let report = super::with_checker(Some(&[among_noise(uvec2(16, 8), Turn::None)]), Options::default(), |checker| {
+        checker.check(&shader, &tuning)
+    });
+    assert_eq!(report.verdict, Verdict::Safe);
+}

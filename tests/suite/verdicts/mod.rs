@@ -106,6 +106,9 @@ fn an_inconclusive_verdict_says_why() {
         "2: `light()` is not supported, and is not run",
         "5: this computes with the UV, but at no setting that was tried did that change the picture",
         "4: lighting is not drawn, so the normal that this sets is not checked",
+        "4: this computes with the UV, but at no setting that was tried did that change the picture",
+        "6: only the first output is drawn, so this one is not checked",
+        "4: this computes with the texture's size, but on no page that was tried did that change the picture",
     ];
     assert_eq!(Vec::from_iter(reasons), expected);
     let unpacked = check(&crate::shaders::effect("ripple"), Some(&[]), Options::default());
