@@ -6,6 +6,7 @@ use rust_i18n::t;
 
 use crate::project::live::Compiler;
 use crate::project::{Document, Edit, ShaderSource};
+use crate::shader::lower::Storage;
 use crate::shader::types::Scalar;
 use crate::shader::{Param, Program, Role, Setter, Shader, Switch, Tuning};
 use crate::ui::app::Outbox;
@@ -104,11 +105,17 @@ fn controls(ui: &mut Ui, shader: &Shader, programs: &[&Program], tuning: &mut Tu
     }
     let params = distinct(programs.iter().flat_map(|program| &program.params), |param| &param.name);
     let (first, rest) = params.split_at(params.len().min(UNFOLDED));
-    first.iter().for_each(|param| param_control(ui, param, tuning));
+    let is_vertex_data = |param: &Param| {
+        programs
+            .iter()
+            .flat_map(|program| &program.inputs)
+            .any(|input| input.name == param.name && input.storage != Storage::Uniform)
+    };
+    first.iter().for_each(|param| param_control(ui, param, is_vertex_data(param), tuning));
     if !rest.is_empty() {
         let title = t!("More parameters (%{count})", count = rest.len());
         widgets::section(ui, "more", &title, false, |ui| {
-            rest.iter().for_each(|param| param_control(ui, param, tuning))
+            rest.iter().for_each(|param| param_control(ui, param, is_vertex_data(param), tuning))
         });
     }
     for texture in distinct(programs.iter().flat_map(|program| &program.textures), |texture| &texture.name) {
@@ -167,10 +174,12 @@ fn switch_control(ui: &mut Ui, switch: &Switch, tuning: &mut Tuning) {
     }
 }
 
-fn param_control(ui: &mut Ui, param: &Param, tuning: &mut Tuning) {
+fn param_control(ui: &mut Ui, param: &Param, is_vertex_data: bool, tuning: &mut Tuning) {
     let before = param.value(tuning);
     let mut value = before.clone();
-    let origin = if param.is_guessed {
+    let origin = if is_vertex_data {
+        t!("The game gives this to each vertex, as it does the node's colour. Here all get this value")
+    } else if param.is_guessed {
         t!("The file gives no default, so this starts at a value that shows the effect")
     } else {
         t!("A parameter of the shader")
