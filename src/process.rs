@@ -1,4 +1,4 @@
-//! What must be set before the graphics driver is loaded.
+//! Settings of the whole process, for the graphics driver's sake.
 
 /// # Safety
 ///
@@ -9,11 +9,14 @@ pub unsafe fn prepare() {
         // SAFETY: the caller has the only thread.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    // A driver allocates and frees megabytes for each submission. By default glibc hands those back to the
-    // kernel each time, and faulting them in again is a quarter of a check's time.
+}
+
+/// A driver allocates and frees megabytes for each submission. By default glibc hands those back to the
+/// kernel each time, and faulting them in again is a quarter of a check's time.
+pub fn keep_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     for (setting, mib) in [(libc::M_TOP_PAD, 16), (libc::M_TRIM_THRESHOLD, 32), (libc::M_MMAP_THRESHOLD, 8)] {
-        // SAFETY: the caller has the only thread.
+        // SAFETY: this takes no pointers, and glibc itself moves these thresholds from any thread.
         unsafe { libc::mallopt(setting, mib << 20) };
     }
 }

@@ -21,12 +21,13 @@ fn main() {
         return window::child(folder.as_ref());
     }
     let groups: &[(&str, fn())] = &[
+        // First, since opening a graphics device changes the allocator's settings.
+        ("packing", packing::run),
+        ("mesh", mesh::run),
         ("checking", checking::run),
         ("start", start::run),
         ("window", window::run),
         ("commands", commands::run),
-        ("packing", packing::run),
-        ("mesh", mesh::run),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     for (name, run) in groups {

@@ -26,7 +26,12 @@ pub fn run() {
         folder
     });
     let (mut small, mut large) = (open(&[few.path()]), open(&[]));
-    let loading = timed(&mut large, Action::Open(vec![many.path().into()]));
+    let load = |_| {
+        large.state_mut().session.apply(Action::NewProject);
+        until(&mut large, |app| !app.is_busy());
+        timed(&mut large, Action::Open(vec![many.path().into()]))
+    };
+    let loading = (0..3).map(load).fold(f64::INFINITY, f64::min);
     [&mut small, &mut large].into_iter().for_each(|window| _ = until(window, |app| !app.is_busy()));
     let [frame_small, frame_large] = [&mut small, &mut large].map(|window| best_ms(200, || window.step()));
     row("A frame with 10,000 sprites", frame_large, "with 100", frame_small);

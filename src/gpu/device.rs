@@ -187,6 +187,7 @@ pub fn warm_up() {
 fn adapter() -> Option<&'static wgpu::Adapter> {
     static ADAPTER: OnceLock<Option<wgpu::Adapter>> = OnceLock::new();
     let find = |backends| {
+        crate::process::keep_freed_memory();
         let flags = wgpu::InstanceFlags::empty();
         let descriptor =
             wgpu::InstanceDescriptor { backends, flags, ..wgpu::InstanceDescriptor::new_without_display_handle() };
