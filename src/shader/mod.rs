@@ -19,6 +19,7 @@ mod preprocess;
 pub mod role;
 mod scope;
 pub mod source;
+mod switches;
 mod syntax;
 pub mod types;
 
@@ -79,6 +80,7 @@ pub struct Shader {
     pub not_run: Option<(Span, String)>,
     includes: Includes,
     engine_defines: Vec<(String, i32)>,
+    defined_when_off: foldhash::HashSet<String>,
     names: names::Names,
 }
 
@@ -96,9 +98,11 @@ impl Shader {
             not_run: parsed.not_run,
             engine_defines: parsed.defines,
             switches: Vec::new(),
+            defined_when_off: Default::default(),
             names: names::Names::default(),
         };
-        shader.switches = names::switches(&shader, parsed.platforms);
+        shader.switches = switches::find(&shader, parsed.platforms);
+        shader.defined_when_off = switches::defined_when_off(&shader);
         shader.names = names::Names::new(&shader);
         Ok(shader)
     }
@@ -127,7 +131,8 @@ impl Shader {
     /// Whether it is a macro that only the shader or its engine can set.
     pub fn fixes_macro(&self, name: &str) -> bool {
         let is_defined = self.engine_defines.iter().any(|(fixed, _)| fixed == name)
-            || names::directives(&self.all_code()).any(|(word, rest)| word == "define" && syntax::is_at(rest, 0, name));
+            || switches::directives(&self.all_code())
+                .any(|(word, rest)| word == "define" && syntax::is_at(rest, 0, name));
         is_defined && !self.switches.iter().any(|switch| switch.name == name)
     }
 
@@ -175,7 +180,7 @@ impl Shader {
         values.extend(tuning.switches.iter().map(|(name, value)| (&**name, *value)));
         let is_fixed = |(name, _): &&(String, i32)| !values.contains_key(&**name);
         let fixed = Vec::from_iter(self.engine_defines.iter().filter(is_fixed).map(|(name, value)| (&**name, *value)));
-        values.retain(|name, value| *value != 0 || self.names.is_defined_when_off(name));
+        values.retain(|name, value| *value != 0 || self.defined_when_off.contains(*name));
         fixed.into_iter().chain(values).collect()
     }
 }

@@ -21,8 +21,8 @@ use super::{bridge, drops, menu, theme};
 use crate::disk;
 use crate::project::job::Wake;
 use crate::project::live::{Compiler, Packer};
-use crate::project::solids::{FenceSetup, MeshSetup};
-use crate::project::{Action, Arrival, Document, Edit, Event, Session, ShaderSource, file};
+
+use crate::project::{Action, Document, Edit, Event, Session, ShaderSource, file};
 use crate::shader::Shader;
 
 /// How long the first frame waits for the layout and the shader, so that it can ask for the pictures at once.
@@ -249,34 +249,17 @@ impl App {
     fn take_events(&mut self) {
         for event in std::mem::take(&mut self.session.events) {
             match event {
-                Event::Opened(arrival) => self.put_on_show(arrival),
+                Event::Opened(arrival) => {
+                    let edit;
+                    (self.preferences.workspace, edit) =
+                        drops::put_to_use(&arrival, self.preferences.workspace, &self.session.document);
+                    edit.into_iter().for_each(|edit| self.session.apply(Action::Edit(edit)));
+                    arrival.first_sprite.into_iter().for_each(|name| self.sprites.select(name));
+                }
                 Event::ProjectUsed(path) => self.preferences.remember(path),
                 Event::Said(message) => self.status.message = Some(message),
             }
         }
-    }
-
-    /// What was dropped is put to use in the workspace that is open, or else in its own.
-    fn put_on_show(&mut self, Arrival { first_sprite, sprite_count, has_shader, has_fence, has_mesh }: Arrival) {
-        let document = &self.session.document;
-        let lone_sprite = first_sprite.clone().filter(|_| sprite_count == 1);
-        let (workspace, edit) = match self.preferences.workspace {
-            _ if has_mesh => (Workspace::Mesh, None),
-            open if has_fence || open == Workspace::Fence => {
-                let mut setup = FenceSetup::clone(&document.fence);
-                setup.arrow = lone_sprite.or(setup.arrow);
-                setup.shader = has_shader.then(|| document.shader().source.title()).or(setup.shader);
-                (Workspace::Fence, Some(Edit::SetFence(setup)))
-            }
-            Workspace::Mesh if has_shader || sprite_count > 1 => (Workspace::Sprites, None),
-            Workspace::Mesh if lone_sprite.is_some() => {
-                (Workspace::Mesh, Some(Edit::SetMesh(MeshSetup { sprite: lone_sprite, ..document.mesh.clone() })))
-            }
-            open => (open, None),
-        };
-        self.preferences.workspace = workspace;
-        edit.into_iter().for_each(|edit| self.session.apply(Action::Edit(edit)));
-        first_sprite.into_iter().for_each(|name| self.sprites.select(name));
     }
 
     /// The question before unsaved work is lost. Saving comes back here until nothing is left unsaved.

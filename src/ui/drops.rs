@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use egui::Ui;
 use rust_i18n::t;
 
+use super::preferences::Workspace;
 use super::{files, theme, widgets};
-use crate::project::Action;
+use crate::project::solids::{FenceSetup, MeshSetup};
+use crate::project::{Action, Arrival, Document, Edit};
 
 pub fn dropped(ui: &Ui) -> Option<Action> {
     let paths: Vec<PathBuf> = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
@@ -28,6 +30,27 @@ pub fn pasted(ui: &Ui) -> Vec<Result<Action, String>> {
         _ => None,
     };
     if ui.text_edit_focused() { Vec::new() } else { ui.input(|input| input.events.iter().filter_map(action).collect()) }
+}
+
+/// The workspace that shows what has arrived, which is the open one if it can, and the edit that puts it there.
+pub fn put_to_use(arrival: &Arrival, open: Workspace, document: &Document) -> (Workspace, Option<Edit>) {
+    let lone_sprite = arrival.first_sprite.clone().filter(|_| arrival.sprite_count == 1);
+    match open {
+        _ if arrival.has_mesh => (Workspace::Mesh, None),
+        _ if arrival.has_fence || open == Workspace::Fence => {
+            let mut setup = FenceSetup::clone(&document.fence);
+            setup.arrow = lone_sprite.or(setup.arrow);
+            setup.shader = arrival.has_shader.then(|| document.shader().source.title()).or(setup.shader);
+            (Workspace::Fence, Some(Edit::SetFence(setup)))
+        }
+        Workspace::Mesh if arrival.has_shader || arrival.sprite_count > 1 => (Workspace::Sprites, None),
+        Workspace::Mesh if lone_sprite.is_some() => {
+            let mut setup = MeshSetup { sprite: lone_sprite, ..document.mesh.clone() };
+            setup.look.checker = false;
+            (open, Some(Edit::SetMesh(setup)))
+        }
+        _ => (open, None),
+    }
 }
 
 /// Frames the window while files are dragged over it.

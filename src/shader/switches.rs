@@ -1,0 +1,109 @@
+//! The macros that a shader tests and leaves to others to define, found before it is preprocessed.
+
+use foldhash::{HashMap, HashSet};
+
+use super::include::Unit;
+use super::lex::{Kind, Token};
+use super::{Setter, Shader, Switch, constant, syntax};
+
+/// Cocos switches that the engine sets, besides those that start with `CC_`.
+const COCOS_SWITCHES: &[&str] =
+    &["USE_TEXTURE", "USE_LOCAL", "USE_PIXEL_ALIGNMENT", "SAMPLE_FROM_RT", "USE_BGRA", "INPUT_IS_GAMMA"];
+
+/// `platforms` count only where the user's own code tests them.
+pub fn find(shader: &Shader, mut platforms: Vec<Switch>) -> Vec<Switch> {
+    let units = shader.all_code();
+    let (directives, defaults) = (|| directives(&units), overridable(&units));
+    let defined: HashSet<&str> =
+        directives().filter(|(name, _)| *name == "define").filter_map(|(_, rest)| Some(&*rest.first()?.text)).collect();
+    let is_switch = |token: &Token| {
+        let is_fixed = ["GL_", "__", "UVRT_"].iter().any(|prefix| token.text.starts_with(prefix));
+        let is_defined = defined.contains(&*token.text) && !defaults.contains_key(&*token.text)
+            || shader.engine_defines.iter().any(|(name, _)| token.is(name));
+        token.is_name() && !token.is_any(&["defined", "true", "false"]) && !is_fixed && !is_defined
+    };
+    let conditions = || directives().filter(|(word, _)| word.contains("if")).flat_map(|(_, rest)| rest);
+    platforms.retain(|platform| conditions().any(|token| token.is(&platform.name) && shader.is_users(token)));
+    let mut switches: Vec<Switch> = Vec::new();
+    for (directive, rest) in directives() {
+        let is_meta = directive == "pragma" && rest.len() > 3 && rest[2].is("meta");
+        let tested = if is_meta {
+            3..4
+        } else {
+            0..rest.len() * usize::from(matches!(directive, "if" | "elif" | "ifdef" | "ifndef"))
+        };
+        for at in tested.filter(|&at| is_switch(&rest[at])) {
+            let name = &*rest[at].text;
+            let index = switches.iter().position(|switch| switch.name == name).unwrap_or_else(|| {
+                let is_engines =
+                    shader.dialect.is_cocos() && (name.starts_with("CC_") || COCOS_SWITCHES.contains(&name));
+                let default = defaults.get(name).copied().unwrap_or((is_engines && name == "USE_TEXTURE").into());
+                let setter = if is_engines { Setter::Engine } else { Setter::User };
+                switches.push(Switch { name: name.into(), default, values: vec![0, 1], setter });
+                switches.len() - 1
+            });
+            let switch = &mut switches[index];
+            let listed = |word: &str| {
+                let after = rest.iter().skip_while(|token| !token.is(word)).take_while(|token| !token.is(")"));
+                after.filter_map(integer).collect::<Vec<i32>>()
+            };
+            match (&listed("range")[..], &rest[at + 1..]) {
+                (&[low, high], _) if is_meta && low <= high => {
+                    (switch.default, switch.values) = (low, (low..high).take(15).chain([high]).collect());
+                }
+                (_, [comparison, number, ..]) if !is_meta && let Some(value) = integer(number) => {
+                    switch.values.push(value.saturating_add(comparison.is(">").into()));
+                }
+                _ => {}
+            }
+            switch.default = listed("default").first().copied().unwrap_or(switch.default);
+            switch.values.push(switch.default);
+            switch.values.sort_unstable();
+            switch.values.dedup();
+        }
+    }
+    [switches, platforms].concat()
+}
+
+/// The switches that are 0 when off. The others are left undefined, for `#ifdef`.
+pub fn defined_when_off(shader: &Shader) -> HashSet<String> {
+    let units = shader.all_code();
+    let by_cocos = tested_by_value(&units).filter(|_| shader.dialect.is_cocos());
+    overridable(&units).into_keys().chain(by_cocos).map(String::from).collect()
+}
+
+pub fn directives(units: &[Unit]) -> impl Iterator<Item = (&str, &[Token])> {
+    units.iter().flat_map(|unit| syntax::lines(unit)).filter_map(syntax::directive)
+}
+
+fn tested_by_value(units: &[Unit]) -> impl Iterator<Item = &str> {
+    directives(units).filter(|(name, _)| matches!(*name, "if" | "elif")).flat_map(|(_, rest)| {
+        let is_bare = |&at: &usize| !rest[at.saturating_sub(2)..at].iter().any(|token| token.is("defined"));
+        (0..rest.len()).filter(is_bare).map(|at| &*rest[at].text)
+    })
+}
+
+fn integer(token: &Token) -> Option<i32> {
+    Some(constant::number(&token.text).filter(|_| token.kind == Kind::Number)?.scalar()? as i32)
+}
+
+/// The macros that `#if` tests and whose one definition is a whole number under their own `#ifndef`, with that number.
+fn overridable(units: &[Unit]) -> HashMap<&str, i32> {
+    let (tested, all) = (HashSet::from_iter(tested_by_value(units)), Vec::from_iter(directives(units)));
+    let (mut defaults, mut fixed) = (HashMap::default(), HashSet::default());
+    for (at, (_, rest)) in all.iter().enumerate().filter(|(_, (word, _))| *word == "define") {
+        let is_guarded =
+            |name: &Token| matches!(all[..at].last(), Some(("ifndef", [guard])) if guard.text == name.text);
+        match rest {
+            [name, value]
+                if is_guarded(name)
+                    && let Some(value) = integer(value) =>
+            {
+                _ = defaults.insert(&*name.text, value)
+            }
+            _ => fixed.extend(rest.first().map(|name| &*name.text)),
+        }
+    }
+    defaults.retain(|name, _| tested.contains(name) && !fixed.contains(name));
+    defaults
+}
