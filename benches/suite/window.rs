@@ -79,6 +79,8 @@ fn until(window: &mut Window, is_done: impl Fn(&App) -> bool) -> f64 {
 
 /// From an action to its first layout, without the frames that are drawn meanwhile.
 fn timed(window: &mut Window, action: Action) -> f64 {
+    // As between two clicks. The search for the last edit's tight layout is over by then.
+    std::thread::sleep(Duration::from_millis(100));
     let app = window.state_mut();
     let start = Instant::now();
     app.act(action);
