@@ -63,12 +63,9 @@ pub fn export(
     }
     let mut exported = Exported::default();
     let mut warn = |cause| exported.warnings.push(FileError::new(path, cause));
-    let (names, of_pages) =
-        (stored_names(sprites, options, format, &mut warn), declared_of_pages(sprites, format, warn));
-    let (recipes, mut sheets) = lay_out(sprites, names, options, format, path, progress)?;
-    for Region { declared, .. } in sheets.iter_mut().flat_map(|sheet| &mut sheet.regions) {
-        (declared.filters, declared.scale) = (of_pages.filters.clone(), of_pages.scale);
-    }
+    let names = stored_names(sprites, options, format, &mut warn);
+    let (recipes, sheets) = lay_out(sprites, names, options, format, path, progress)?;
+    warn_of_losses(sprites, &sheets[0], format, warn);
     exported.pages = (0..).zip(&recipes).map(|(page, recipe)| (page_path(path, page), recipe.size_px)).collect();
     let descriptors = descriptors(sheets, format, path);
     exported.descriptors = descriptors.iter().map(|(path, _)| path.clone()).collect();
@@ -123,14 +120,13 @@ fn stored_names(
     stored
 }
 
-/// The filters and the scale of the first atlas among the inputs that has them. Warns of all that is not handed on.
-fn declared_of_pages(sprites: &[Sprite], format: Format, mut warn: impl FnMut(String)) -> Declared {
-    let all = || sprites.iter().filter_map(Sprite::declared);
-    let (filters, scale) = (all().find_map(|each| each.filters.clone()), all().find_map(|each| each.scale));
-    let (is_libgdx, written_scale) = (format == Format::Libgdx, scale.filter(|_| format.holds_scale()).unwrap_or(1.0));
+/// Says what the inputs' atlases declared and the written one does not.
+fn warn_of_losses(sprites: &[Sprite], written: &Sheet, format: Format, mut warn: impl FnMut(String)) {
+    let is_libgdx = format == Format::Libgdx;
+    let written_scale = written.scale.filter(|_| format.holds_scale()).unwrap_or(1.0);
     type Test<'a> = &'a dyn Fn(&Declared) -> bool;
     let losses: [(&str, Test); 4] = [
-        ("filters", &|each| is_libgdx && each.filters.is_some() && each.filters != filters),
+        ("filters", &|each| is_libgdx && each.filters.is_some() && each.filters != written.filters),
         ("scale", &|each| each.scale.is_some_and(|scale| scale != written_scale)),
         ("content padding", &|each| !is_libgdx && each.content_padding_px.is_some()),
         ("animation data", &|each| each.is_animated),
@@ -141,7 +137,6 @@ fn declared_of_pages(sprites: &[Sprite], format: Format, mut warn: impl FnMut(St
             warn(format!("this does not keep the {what} of {from}"));
         }
     }
-    Declared { filters, scale, ..Declared::default() }
 }
 
 fn lay_out(
@@ -165,10 +160,15 @@ fn lay_out(
         let cause = format!("the sprites need {} pages of up to {} px a side", recipes.len(), packing.max_side_px);
         return Err(FileError::new(path, cause));
     }
+    // Every page gets those of the first atlas among the inputs that has them.
+    let declared = || sprites.iter().filter_map(Sprite::declared);
+    let (filters, scale) = (declared().find_map(|each| each.filters.clone()), declared().find_map(|each| each.scale));
     let sheet = |(page, recipe): (usize, &Recipe)| Sheet {
         image: Some(file_name(&page_path(path, page))),
         size_px: Some(recipe.size_px),
         premultiplied: Some(packing.premultiply),
+        filters: filters.clone(),
+        scale,
         regions: Vec::new(),
     };
     let mut sheets: Vec<Sheet> = recipes.iter().enumerate().map(sheet).collect();

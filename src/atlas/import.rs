@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::format::{self, Descriptor, ReadError, Region, Sheet};
 use super::{alpha, cutout, distinct};
 use crate::disk::FileError;
-use crate::sprite::{Imported, MAX_DECODED_BYTES, MAX_SPRITES, Sprite, Texels, codec};
+use crate::sprite::{Declared, Imported, MAX_DECODED_BYTES, MAX_SPRITES, Sprite, Texels, codec};
 use crate::uv::Rect;
 
 #[derive(Debug, Default)]
@@ -168,7 +168,7 @@ impl AtlasFile {
                 page: page.clone(),
                 frame: region.frame,
                 triangles_px: region.triangles_px.clone(),
-                declared: region.declared.clone(),
+                declared: Declared { filters: sheet.filters.clone(), scale: sheet.scale, ..region.declared.clone() },
             }),
             pivot: region.pivot,
             borders_px: region.borders_px,

@@ -10,6 +10,7 @@ use super::{Cause, Finding, Report, Severity, Verdict};
 use crate::gpu::RenderError;
 use crate::gpu::compare::Side;
 use crate::gpu::shot::Way;
+use crate::shader::Location;
 use crate::shader::fix::Pass;
 
 impl Run<'_> {
@@ -60,13 +61,17 @@ impl Run<'_> {
         if findings.iter().any(|finding| finding.location.is_some() && finding.severity == Severity::Error) {
             findings.retain(|finding| finding.location.is_some());
         }
-        let own_reads = self.programs().flat_map(|program| program.flow.sites.iter().copied());
-        let mut suspects = self.programs().filter_map(super::verdict::uv_use).chain(own_reads);
-        let suspect = suspects.find(|&span| !self.shader.sources.is_engine(span));
         for finding in findings.iter_mut().filter(|finding| finding.location.is_none()) {
-            finding.location = suspect.and_then(|span| self.shader.sources.locate(span));
+            finding.location = self.likeliest_line();
         }
         Ok(findings)
+    }
+
+    /// The first of the user's lines that computes with the UV, or else that reads a texture.
+    fn likeliest_line(&self) -> Option<Location> {
+        let reads = self.programs().flat_map(|program| program.flow.sites.iter().copied());
+        let mut suspects = self.programs().filter_map(|program| program.flow.uv_use()).chain(reads);
+        self.shader.sources.locate(suspects.find(|&span| !self.shader.sources.is_engine(span))?)
     }
 
     /// The warnings and notes that go with a report's verdict and patch.

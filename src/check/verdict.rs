@@ -52,7 +52,7 @@ impl Checker<'_> {
         let tuning = &super::bind_frame(self.renderer, shader, tuning, self.options.sampling)?;
         let mut run = Run::new(self, shader, tuning, Effort::Usual)?;
         let mut evidence = run.gather(shader, None)?;
-        let may_hide_something = run.programs().any(|program| uv_use(program).is_some() && !is_patched(program));
+        let may_hide_something = run.programs().any(|program| program.flow.uv_use().is_some() && !is_patched(program));
         for effort in [Effort::Fine, Effort::Dogged] {
             if evidence.worst().is_none() && !run.is_endless && (may_hide_something || !evidence.saw_anything()) {
                 run = Run::new(self, shader, tuning, effort)?;
@@ -139,10 +139,10 @@ impl Run<'_> {
             // `textureSize` cannot be given a wrong value, so it vouches only for reads and for rates of change.
             let is_in_texels = self.shader.mentions("textureSize")
                 && (program.flow.position_use().is_none() || program.takes_derivatives);
-            let Some(span) = uv_use(program).filter(|_| !is_in_texels) else { continue };
+            let Some(span) = program.flow.uv_use().filter(|_| !is_in_texels) else { continue };
             if !program.inputs.iter().any(|input| input.role.follows_page()) {
                 return Ok(Some(span));
-            } else if program.inputs.iter().any(|input| input.role.knows_frame()) || self.needs_page_size(case)? {
+            } else if program.knows_frame() || self.needs_page_size(case)? {
                 return Ok(None);
             }
             idle = Some(span);
@@ -162,15 +162,9 @@ impl Run<'_> {
     }
 }
 
-/// The first line that does more with the UV than read at it.
-pub(super) fn uv_use(program: &Program) -> Option<Span> {
-    program.flow.position_use().or_else(|| program.flow.first_warp())
-}
-
 /// A use of the page's size that neither the UV nor the frame could cancel out.
 fn idle_size(program: &Program) -> Option<Span> {
-    let knows_frame = program.inputs.iter().any(|input| input.role.knows_frame());
-    program.flow.size_use().filter(|_| uv_use(program).is_none() && !knows_frame)
+    program.flow.size_use().filter(|_| program.flow.uv_use().is_none() && !program.knows_frame())
 }
 
 fn is_patched(program: &Program) -> bool {

@@ -6,7 +6,6 @@ use anyhow::{bail, ensure};
 
 use super::options::{AtlasOptions, GridOptions, SamplingOptions, set};
 use super::terminal;
-
 use crate::project::load::{self, Loaded};
 use crate::project::{Document, Origin, file};
 use crate::uv::UvSpan;

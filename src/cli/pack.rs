@@ -9,7 +9,6 @@ use super::options::{GridOptions, PackingOptions, either, set};
 use super::{Outcome, terminal};
 use crate::atlas::export::{ExportOptions, export};
 use crate::atlas::format::Format;
-
 use crate::atlas::static_atlas::Effort;
 use crate::project::load;
 

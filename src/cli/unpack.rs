@@ -6,7 +6,6 @@ use anyhow::ensure;
 
 use super::options::GridOptions;
 use super::{Outcome, inputs, terminal};
-
 use crate::atlas::names;
 use crate::atlas::unpack::unpack;
 use crate::project::load;

@@ -7,7 +7,6 @@ use glam::{BVec2, Mat4, UVec2, Vec2, Vec4, vec2};
 
 use super::uniforms::Surroundings;
 use crate::atlas::{Layout, Page, PageKind, cutout};
-
 use crate::shader::{Program, Tuning, fix};
 use crate::sprite::{Sampling, Sprite, Texels};
 use crate::uv::{Frame, NormalizedUv, Rect, UvSpan, in_engine};

@@ -11,7 +11,6 @@ use super::solids::{FenceSetup, MeshSetup};
 use crate::atlas::export::ExportOptions;
 use crate::atlas::static_atlas::StaticOptions;
 use crate::atlas::{AtlasSettings, Layout, names};
-
 use crate::gpu::shot::{Pose, Subject};
 use crate::progress::Progress;
 use crate::shader::fix::{self, Pass};

@@ -100,10 +100,16 @@ impl Flow {
 
     /// The other such computations on the same variable.
     pub fn position_uses_beside(&self, first: Span) -> Vec<Span> {
-        let live: HashSet<usize> = self.walk(vec![Node::Output], false).into_iter().collect();
-        let uses = || self.from_uv.iter().filter(|edge| live.contains(edge)).map(|&edge| &self.edges[edge]);
-        let Some(Edge { from, .. }) = uses().find(|edge| edge.written_at == Some(first)) else { return Vec::new() };
-        uses().filter(|edge| edge.from == *from).filter_map(|edge| edge.computed_at).collect()
+        let uses = self.leading(&self.from_uv, vec![Node::Output]);
+        let Some(Edge { from, .. }) = uses.iter().find(|edge| edge.written_at == Some(first)) else {
+            return Vec::new();
+        };
+        uses.iter().filter(|edge| edge.from == *from).filter_map(|edge| edge.computed_at).collect()
+    }
+
+    /// The first line that does more with the UV than read at it.
+    pub fn uv_use(&self) -> Option<Span> {
+        self.position_use().or_else(|| self.first_warp())
     }
 
     /// As [`Self::position_use`], for the texture's size.
@@ -140,8 +146,13 @@ impl Flow {
     }
 
     fn first_of(&self, from: &[usize], to: Vec<Node>, place: impl Fn(&Edge) -> Option<Span>) -> Option<Span> {
+        self.leading(from, to).into_iter().find_map(place)
+    }
+
+    /// Those of the edges from which one of the nodes can be reached.
+    fn leading(&self, edges: &[usize], to: Vec<Node>) -> Vec<&Edge> {
         let live: HashSet<usize> = self.walk(to, false).into_iter().collect();
-        from.iter().filter(|edge| live.contains(edge)).find_map(|&edge| place(&self.edges[edge]))
+        edges.iter().filter(|edge| live.contains(edge)).map(|&edge| &self.edges[edge]).collect()
     }
 
     /// The edges that can be reached from these nodes. Copies cost nothing, so computations come in order of distance.

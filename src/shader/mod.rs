@@ -101,8 +101,7 @@ impl Shader {
             defined_when_off: Default::default(),
             names: names::Names::default(),
         };
-        shader.switches = switches::find(&shader, parsed.platforms);
-        shader.defined_when_off = switches::defined_when_off(&shader);
+        (shader.switches, shader.defined_when_off) = switches::find(&shader, parsed.platforms);
         shader.names = names::Names::new(&shader);
         Ok(shader)
     }

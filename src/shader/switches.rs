@@ -10,8 +10,10 @@ use super::{Setter, Shader, Switch, constant, syntax};
 const COCOS_SWITCHES: &[&str] =
     &["USE_TEXTURE", "USE_LOCAL", "USE_PIXEL_ALIGNMENT", "SAMPLE_FROM_RT", "USE_BGRA", "INPUT_IS_GAMMA"];
 
+/// The switches, and the names that are 0 when off. The others are then left undefined, for `#ifdef`.
+///
 /// `platforms` count only where the user's own code tests them.
-pub fn find(shader: &Shader, mut platforms: Vec<Switch>) -> Vec<Switch> {
+pub fn find(shader: &Shader, mut platforms: Vec<Switch>) -> (Vec<Switch>, HashSet<String>) {
     let units = shader.all_code();
     let (directives, defaults) = (|| directives(&units), overridable(&units));
     let defined: HashSet<&str> =
@@ -62,14 +64,8 @@ pub fn find(shader: &Shader, mut platforms: Vec<Switch>) -> Vec<Switch> {
             switch.values.dedup();
         }
     }
-    [switches, platforms].concat()
-}
-
-/// The switches that are 0 when off. The others are left undefined, for `#ifdef`.
-pub fn defined_when_off(shader: &Shader) -> HashSet<String> {
-    let units = shader.all_code();
     let by_cocos = tested_by_value(&units).filter(|_| shader.dialect.is_cocos());
-    overridable(&units).into_keys().chain(by_cocos).map(String::from).collect()
+    ([switches, platforms].concat(), defaults.keys().copied().chain(by_cocos).map(String::from).collect())
 }
 
 pub fn directives(units: &[Unit]) -> impl Iterator<Item = (&str, &[Token])> {

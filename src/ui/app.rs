@@ -21,7 +21,6 @@ use super::{bridge, drops, menu, theme};
 use crate::disk;
 use crate::project::job::Wake;
 use crate::project::live::{Compiler, Packer};
-
 use crate::project::{Action, Document, Edit, Event, Session, ShaderSource, file};
 use crate::shader::Shader;
 
@@ -191,7 +190,7 @@ impl App {
         match command {
             Command::Open => out.file = Some(Purpose::Open),
             Command::OpenFolder => out.file = Some(Purpose::OpenFolder),
-            Command::OpenPath => self.files.ask_typed(Purpose::Open),
+            Command::OpenPath => self.files.ask_typed(Purpose::Open, &self.session),
             Command::NewProject => out.actions.push(Action::NewProject),
             Command::OpenSample => out.actions.push(Action::OpenSample),
             Command::Save if self.session.drafts.contains_key(&document.shader().source) => {
@@ -343,7 +342,7 @@ impl eframe::App for App {
         }
         drops::show_target(ui);
         self.dialog.take_if(|dialog| !dialog.show(ui, &mut out));
-        out.actions.extend(self.files.show(ui));
+        out.actions.extend(self.files.show(ui, &self.session));
         self.ask_before_leaving(ui, &mut out);
 
         let is_changing =

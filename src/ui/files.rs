@@ -94,13 +94,11 @@ enum Asking {
 pub struct Files {
     uses_system_dialogs: bool,
     asking: Option<(Purpose, Asking)>,
-    /// The one that is suggested for a new file.
-    folder: Option<PathBuf>,
 }
 
 impl Files {
     pub fn new(uses_system_dialogs: bool) -> Self {
-        Self { uses_system_dialogs, asking: None, folder: None }
+        Self { uses_system_dialogs, asking: None }
     }
 
     pub fn is_asking(&self) -> bool {
@@ -108,18 +106,20 @@ impl Files {
     }
 
     pub fn ask(&mut self, purpose: Purpose, session: &Session) {
-        self.folder = purpose.new_name().and_then(|_| purpose.folder(session));
         if !self.uses_system_dialogs {
-            return self.ask_typed(purpose);
+            return self.ask_typed(purpose, session);
         }
         // macOS wants the dialog made on the main thread. Only the waiting happens elsewhere.
-        let dialog = self.folder.iter().fold(rfd::AsyncFileDialog::new(), rfd::AsyncFileDialog::set_directory);
+        let dialog = rfd::AsyncFileDialog::new();
         type Chosen = std::pin::Pin<Box<dyn Future<Output = Vec<rfd::FileHandle>> + Send>>;
         fn boxed<T: IntoIterator<Item = rfd::FileHandle>>(chosen: impl Future<Output = T> + Send + 'static) -> Chosen {
             Box::pin(async { chosen.await.into_iter().collect() })
         }
         let chosen = match (&purpose, purpose.new_name()) {
-            (_, Some(name)) => boxed(dialog.set_file_name(name).save_file()),
+            (_, Some(name)) => {
+                let dialog = purpose.folder(session).into_iter().fold(dialog, rfd::AsyncFileDialog::set_directory);
+                boxed(dialog.set_file_name(name).save_file())
+            }
             (Purpose::OpenFolder, _) => boxed(dialog.pick_folder()),
             (Purpose::Texture(_), _) => boxed(dialog.add_filter(t!("Images"), codec::EXTENSIONS).pick_file()),
             _ => {
@@ -133,9 +133,9 @@ impl Files {
         self.asking = Some((purpose, Asking::System(Task::spawn(&session.wake, "", wait))));
     }
 
-    pub fn ask_typed(&mut self, purpose: Purpose) {
+    pub fn ask_typed(&mut self, purpose: Purpose, session: &Session) {
         let suggested =
-            purpose.new_name().map(|name| disk::absolute(&self.folder.clone().unwrap_or_default().join(name)));
+            purpose.new_name().map(|name| disk::absolute(&purpose.folder(session).unwrap_or_default().join(name)));
         self.asking = Some((
             purpose,
             Asking::Typed { text: suggested.map(|path| path.display().to_string()).unwrap_or_default(), is_new: true },
@@ -143,12 +143,12 @@ impl Files {
     }
 
     /// The action, once a path has been given.
-    pub fn show(&mut self, ui: &Ui) -> Option<Action> {
+    pub fn show(&mut self, ui: &Ui, session: &Session) -> Option<Action> {
         let (purpose, mut asking) = self.asking.take()?;
         let chosen = match &mut asking {
             Asking::System(task) => match task.poll().map(Option::unwrap_or_default) {
                 Some((paths, waited)) if paths.is_empty() && waited < TOO_QUICK => {
-                    self.ask_typed(purpose);
+                    self.ask_typed(purpose, session);
                     ui.request_repaint();
                     return None;
                 }

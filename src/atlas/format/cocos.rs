@@ -41,8 +41,13 @@ fn descriptor(root: &Value) -> Result<Descriptor, ReadError> {
     let size = metadata.pair("size")?.or(texture.number("width")?.zip(texture.number("height")?).map(DVec2::from));
     let image = ["textureFileName", "realTextureFileName"].into_iter().find_map(|key| metadata.text(key));
     let premultiplied = metadata.flag("premultiplyAlpha")?;
-    let sheet =
-        Sheet { image: image.map(Into::into), size_px: size.map(|size| size.as_uvec2()), premultiplied, regions };
+    let sheet = Sheet {
+        image: image.map(Into::into),
+        size_px: size.map(|size| size.as_uvec2()),
+        premultiplied,
+        regions,
+        ..Sheet::default()
+    };
     Ok(Descriptor { sheets: vec![sheet], related: Vec::new() })
 }
 

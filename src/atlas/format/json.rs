@@ -171,12 +171,14 @@ fn sheet(Frames(entries): Frames, meta: &Meta) -> Result<Sheet, String> {
     aseprite::apply_slices(&meta.slices, &mut regions);
     let scale =
         meta.scale.as_f64().or_else(|| meta.scale.as_str()?.trim().parse().ok()).filter(|scale| scale.is_finite());
-    regions.iter_mut().for_each(|region| region.declared.scale = scale);
+
     Ok(Sheet {
         image: meta.image.clone().filter(|image| !image.is_empty()),
         size_px: meta.size.map(|size| dvec2(size.w, size.h).as_uvec2()),
         // Aseprite has no way to premultiply.
         premultiplied: meta.premultiplied.or(is_aseprite.then_some(false)),
+        filters: None,
+        scale,
         regions,
     })
 }
@@ -210,7 +212,7 @@ fn region(name: &str, entry: &Entry, is_aseprite: bool) -> Result<Region, String
 pub fn write(descriptor: &Descriptor, format: Format) -> Vec<u8> {
     let list = |sheet: &Sheet| sheet.regions.iter().map(|region| entry(region, true)).collect::<Value>();
     let about = |sheet: &Sheet| {
-        let (size, scale) = (sheet.size_px.unwrap_or_default(), sheet.declared().scale.unwrap_or(1.0).to_string());
+        let (size, scale) = (sheet.size_px.unwrap_or_default(), sheet.scale.unwrap_or(1.0).to_string());
         json!({
             "image": sheet.image,
             "format": "RGBA8888",

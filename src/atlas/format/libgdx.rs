@@ -25,18 +25,16 @@ pub fn read(text: &str) -> Result<Descriptor, ReadError> {
     if !text.split(['\n', '\r']).any(|line| starts_with(line, "bounds") || starts_with(line, "xy")) {
         return Err(ReadError::NotAnAtlas("it is not a JSON object, XML, a property list or libGDX text".into()));
     }
-    let (mut sheets, mut of_page) = (Vec::new(), Declared::default());
+    let mut sheets: Vec<Sheet> = Vec::new();
     // Editors add and strip the blank lines that end a page, so pages are told by their keys.
     for block in blocks(text)? {
         let at_line = |cause: String| format!("line {}: {cause}", block.line);
         let is_region = REGION_KEYS.iter().any(|&key| block.entries.contains_key(key));
         if !is_region && block.name.contains('.') {
             sheets.push(block.sheet().map_err(at_line)?);
-            of_page.filters = block.entries.get("filter").map(|filters| filters.replace(' ', "").into());
-            of_page.scale = block.numbers("scale").map_err(at_line)?.map(|[scale]| scale);
             continue;
         }
-        let region = block.region(&of_page).map_err(in_frame(block.name)).map_err(at_line)?;
+        let region = block.region().map_err(in_frame(block.name)).map_err(at_line)?;
         let sheet = sheets.last_mut().ok_or_else(|| at_line(format!("\"{}\" comes before any page", block.name)))?;
         sheet.regions.push(region);
     }
@@ -91,11 +89,13 @@ impl Block<'_> {
             image: Some(self.name.into()),
             size_px: self.pair("size")?.map(|size| size.as_uvec2()),
             premultiplied: self.entries.get("pma").map(|text| text.eq_ignore_ascii_case("true")),
+            filters: self.entries.get("filter").map(|filters| filters.replace(' ', "").into()),
+            scale: self.numbers("scale")?.map(|[scale]| scale),
             regions: Vec::new(),
         })
     }
 
-    fn region(&self, of_page: &Declared) -> Result<Region, String> {
+    fn region(&self) -> Result<Region, String> {
         let [Some(position), Some(size)] = self.pairs("bounds", ["xy", "size"])? else {
             return Err("it has neither `bounds` nor `xy` and `size`".into());
         };
@@ -114,7 +114,7 @@ impl Block<'_> {
         let name = index.map_or(self.name.into(), |index| format!("{}_{index}", self.name));
         let mut region = Region::checked(&name, Geometry { position, size, turn, margin, source })?;
         let content_padding_px = self.numbers("pad")?.map(|sides: [f64; 4]| sides.map(|side| side as i32));
-        region.declared = Declared { index, content_padding_px, ..of_page.clone() };
+        region.declared = Declared { index, content_padding_px, ..Declared::default() };
         region.set_pivot(self.pair("pivot")?);
         // Splits are measured on the trimmed picture.
         let far = source - size - margin;
@@ -133,10 +133,9 @@ pub fn write(sheets: &[Sheet]) -> String {
 fn page(sheet: &Sheet) -> String {
     let (image, size) = (sheet.image.as_deref().unwrap_or_default(), sheet.size_px.unwrap_or_default());
     let premultiplied = sheet.premultiplied == Some(true);
-    let Declared { filters, scale, .. } = sheet.declared();
-    let filters = filters.as_deref().unwrap_or("Linear,Linear");
+    let filters = sheet.filters.as_deref().unwrap_or("Linear,Linear");
     let mut text = format!("{image}\nsize:{},{}\nfilter:{filters}\npma:{premultiplied}\n", size.x, size.y);
-    text.extend(scale.filter(|&scale| scale != 1.0).map(|scale| format!("scale:{scale}\n")));
+    text.extend(sheet.scale.filter(|&scale| scale != 1.0).map(|scale| format!("scale:{scale}\n")));
     for region @ Region { name, frame, declared, .. } in &sheet.regions {
         let (position, size, source) = (frame.position_px, frame.kept.size, frame.source_px);
         // A sprite that was renamed is no longer one of a numbered series.

@@ -8,6 +8,7 @@ mod region;
 mod starling;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
@@ -15,7 +16,6 @@ use serde::{Deserialize, Serialize};
 pub use region::Region;
 
 use crate::disk;
-use crate::sprite::Declared;
 use crate::uv::Turn;
 
 pub const EXTENSIONS: &[&str] = &["json", "plist", "atlas", "xml"];
@@ -36,14 +36,10 @@ pub struct Sheet {
     pub image: Option<String>,
     pub size_px: Option<UVec2>,
     pub premultiplied: Option<bool>,
+    /// These two as in [`crate::sprite::Declared`].
+    pub filters: Option<Arc<str>>,
+    pub scale: Option<f64>,
     pub regions: Vec<Region>,
-}
-
-impl Sheet {
-    /// What an export's frames all say of their page.
-    fn declared(&self) -> Declared {
-        self.regions.first().map(|region| region.declared.clone()).unwrap_or_default()
-    }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -17,6 +17,7 @@ pub struct Region {
     pub pivot: Option<Vec2>,
     pub borders_px: Option<[u32; 4]>,
     pub triangles_px: Option<Arc<[[Vec2; 3]]>>,
+    /// What concerns its page is in the [`super::Sheet`].
     pub declared: Declared,
 }
 

@@ -34,6 +34,7 @@ pub fn read(text: &str) -> Result<Descriptor, ReadError> {
         size_px: pair(root, "width", "height")?.map(|size| size.as_uvec2()),
         premultiplied: flag(root, "premultipliedAlpha"),
         regions,
+        ..Sheet::default()
     };
     Ok(Descriptor { sheets: vec![sheet], related: Vec::new() })
 }

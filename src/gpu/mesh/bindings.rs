@@ -7,7 +7,6 @@ use wgpu::BindingResource;
 use super::{Subject, Viewpoint};
 use crate::gpu::{Gpu, GpuError, Textures};
 use crate::mesh::{Alpha, AtlasUv, Camera, MeshFilter, Surface, UvWindow};
-
 use crate::uv::Frame;
 
 #[repr(C)]

@@ -176,7 +176,6 @@ impl Fence {
             (0..self.segments.len() as u32).flat_map(|at| QUAD.map(|corners| corners.map(|corner| 4 * at + corner)));
         let triangles: Vec<_> = quads.collect();
         let scale = vec2(self.repeat(arrow.size_px()) as f32, 1.0);
-
         let map = Map {
             transform: Affine2::from_scale(scale),
             wrap: [Wrap::Repeat, Wrap::Clamp],

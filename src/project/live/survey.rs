@@ -14,7 +14,6 @@ use crate::progress::Progress;
 use crate::project::Edit;
 use crate::project::job::{Same, Superseded, Wake, Worker};
 use crate::shader::fix;
-
 use crate::shader::{Instruments, Tuning};
 
 /// Lets the pictures go first, and a dragged slider come to rest.
@@ -129,6 +128,11 @@ impl Surveyor {
     /// One for each remedy that the engine allows.
     pub fn outlooks(&self) -> Option<&[Outlook]> {
         self.marks().and(self.remedies.latest()?.1.as_deref().ok())
+    }
+
+    /// Perhaps of an earlier question.
+    pub fn last_verdict(&self) -> Option<&Verdict> {
+        self.verdict.latest()?.1.as_ref().ok()
     }
 
     pub fn is_busy(&self) -> bool {

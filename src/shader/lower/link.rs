@@ -9,7 +9,6 @@ use super::emit::variable_name;
 use super::unit::{Code, Qualifier, Variable};
 use super::{Input, Instruments, LOOP_BUDGET, RUNTIME_SLOTS, SKIPPED_MARKER, SPENT_MARKER, Storage, Texture, VERSION};
 use crate::shader::Shader;
-
 use crate::shader::param::{Hint, Param, Tuning};
 use crate::shader::role::{self, Role};
 use crate::shader::source::Fault;

@@ -127,6 +127,10 @@ impl Program {
         self.inputs.iter().any(|input| input.role == Role::Time)
     }
 
+    pub fn knows_frame(&self) -> bool {
+        self.inputs.iter().any(|input| input.role.knows_frame())
+    }
+
     pub fn takes_frame_as_uniform(&self) -> bool {
         self.inputs.iter().any(|input| input.role.knows_frame() && input.storage == Storage::Uniform)
     }

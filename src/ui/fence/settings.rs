@@ -7,7 +7,6 @@ use super::Built;
 use crate::project::live::fence::{FencePicture, Tiling};
 use crate::project::solids::{ARROW_EFFECT, ARROW_SPRITE, FenceSetup};
 use crate::project::{Edit, ShaderSource};
-
 use crate::ui::app::Shared;
 use crate::ui::solid::{self, either, remark};
 use crate::ui::sprites::shader_panel;

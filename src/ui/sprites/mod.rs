@@ -170,11 +170,7 @@ impl SpritesWorkspace {
                     packed.map(|packed| &**packed),
                     list::Marks {
                         matches: self.surveyor.marks().filter(|_| shared.compiler.compiled.is_some()),
-                        seamed: self
-                            .surveyor
-                            .verdict
-                            .latest()
-                            .and_then(|(_, verdict)| Some(&verdict.as_ref().ok()?.seamed)),
+                        seamed: self.surveyor.last_verdict().map(|verdict| &verdict.seamed),
                     },
                     &mut self.selection,
                     shared.out,
@@ -223,7 +219,7 @@ impl SpritesWorkspace {
                 (self.pictures.scale, shared.view.channels[3]) = (None, true);
                 self.pictures.canvas.fit();
             }
-            let verdict = self.surveyor.verdict.latest().and_then(|(_, verdict)| verdict.as_ref().ok());
+            let verdict = self.surveyor.last_verdict();
             self.pictures.is_broken = verdict.is_some_and(|verdict| verdict.report.verdict == Verdict::Broken);
             self.pictures.has_seam = verdict.zip(self.subject.as_ref()).is_some_and(|(verdict, (subject, _))| {
                 subject.packed.is_some() && verdict.seamed.contains(&subject.name)

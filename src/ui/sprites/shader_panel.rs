@@ -105,12 +105,9 @@ fn controls(ui: &mut Ui, shader: &Shader, programs: &[&Program], tuning: &mut Tu
     }
     let params = distinct(programs.iter().flat_map(|program| &program.params), |param| &param.name);
     let (first, rest) = params.split_at(params.len().min(UNFOLDED));
-    let is_vertex_data = |param: &Param| {
-        programs
-            .iter()
-            .flat_map(|program| &program.inputs)
-            .any(|input| input.name == param.name && input.storage != Storage::Uniform)
-    };
+    let inputs = programs.iter().flat_map(|program| &program.inputs);
+    let vertex_data = Vec::from_iter(inputs.filter(|input| input.storage != Storage::Uniform).map(|input| &input.name));
+    let is_vertex_data = |param: &Param| vertex_data.contains(&&param.name);
     first.iter().for_each(|param| param_control(ui, param, is_vertex_data(param), tuning));
     if !rest.is_empty() {
         let title = t!("More parameters (%{count})", count = rest.len());
