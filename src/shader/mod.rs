@@ -127,12 +127,15 @@ impl Shader {
         self.all_code().iter().any(|unit| syntax::mentions(unit, name))
     }
 
-    /// Whether it is a macro that only the shader or its engine can set.
+    /// Whether it is a macro that only the shader or its engine can set, and in no branch a variable.
     pub fn fixes_macro(&self, name: &str) -> bool {
+        let units = self.all_code();
         let is_defined = self.engine_defines.iter().any(|(fixed, _)| fixed == name)
-            || switches::directives(&self.all_code())
-                .any(|(word, rest)| word == "define" && syntax::is_at(rest, 0, name));
-        is_defined && !self.switches.iter().any(|switch| switch.name == name)
+            || switches::directives(&units).any(|(word, rest)| word == "define" && syntax::is_at(rest, 0, name));
+        let mut variables = units.iter().flat_map(|unit| dialect::written_interface(unit));
+        is_defined
+            && !self.switches.iter().any(|switch| switch.name == name)
+            && !variables.any(|variable| variable.name.is(name))
     }
 
     /// Whether each frame costs a draw call. Godot's regions and instance uniforms travel with each item of a batch.

@@ -56,6 +56,21 @@ fn render_refuses_mistakes_and_names_them() {
 }
 
 #[test]
+fn a_macro_can_be_set_only_where_it_is_also_a_uniform() {
+    let folder = folder_with_sprites();
+    let declarations = "#define FIXED 1.0\n#ifdef TUNED\nuniform float amount;\n#else\n#define amount 1.0\n#endif";
+    std::fs::write(
+        folder.path().join("own.frag"),
+        super::glsl(declarations, "gl_FragColor = vec4(amount, 0.0, 0.0, FIXED);"),
+    )
+    .unwrap();
+    let run = |options: &str| render(folder.path(), &format!("--shader own.frag -o out.png {options}"), &[]);
+    assert!(run("--set FIXED=0").stderr.contains("named `FIXED`"));
+    assert_eq!(run("--set TUNED=1 --set amount=0.2").status, 0);
+    assert_eq!(image::open(folder.path().join("out.png")).unwrap().into_rgba8()[(0, 0)].0, [51, 0, 0, 255]);
+}
+
+#[test]
 fn with_no_adapter_the_message_says_what_to_install() {
     let no_driver =
         [("WGPU_BACKEND", "vulkan"), ("VK_ICD_FILENAMES", "nowhere.json"), ("VK_DRIVER_FILES", "nowhere.json")];
