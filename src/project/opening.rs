@@ -101,8 +101,13 @@ impl Opened {
         }
         if let Some(file) = self.mesh.filter(|file| Some(file) != document.mesh.file.as_ref()) {
             // What was overridden for the last model would misread this one.
-            document.mesh =
-                MeshSetup { file: Some(file), look: Default::default(), z_up: false, ..document.mesh.clone() };
+            document.mesh = MeshSetup {
+                file: Some(file),
+                look: Default::default(),
+                sprite: None,
+                z_up: false,
+                ..document.mesh.clone()
+            };
         }
         if let Some(points) = self.fence {
             let path = &mut Arc::make_mut(&mut document.fence).path;

@@ -86,7 +86,8 @@ fn flip_v(ui: &mut Ui, look: &mut Look, format: Format) {
 fn sampler(ui: &mut Ui, setup: &mut MeshSetup, dressed: &Dressed, shared: &Shared) {
     let (document, model) = (&shared.session.document, &dressed.scene.model);
     let (name, tip) = (t!("Image"), t!("The model's own textures, or one image in place of them all"));
-    let has_own = model.materials.iter().any(|material| material.map.is_some());
+    let has_own =
+        model.materials.iter().filter_map(|material| material.shown_map(false)).any(|map| map.image.texels.is_some());
     let (own, checker) = (if has_own { t!("The model's own") } else { t!("None: drop an image") }, t!("Checker"));
     let sprite = setup.sprite_in(document).map(|index| &*document.entries[index].sprite.name);
     ui.label(&*name);

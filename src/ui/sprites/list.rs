@@ -9,8 +9,8 @@ use rust_i18n::t;
 
 use super::selection::Selection;
 use super::thumbnails::Thumbnails;
-use crate::atlas::LeftOut;
 use crate::atlas::grid::Grid;
+use crate::atlas::{LeftOut, names};
 use crate::check::Match;
 use crate::project::live::Packed;
 use crate::project::{Document, Edit, Entry};
@@ -187,8 +187,16 @@ impl List {
         };
         icon.into_iter().for_each(|icon| icon.paint(ui, pos2(rect.right() - 42.0, rect.center().y)));
         let width = rect.width() - if icon.is_some() { 88.0 } else { 70.0 };
+        // The extension is the first to go, as it tells the least.
+        let name = widgets::short_name(&entry.sprite.name);
+        let is_cramped = widgets::elided(ui.painter(), name, &FontId::proportional(13.0), width) != name;
         let lines = [
-            (widgets::short_name(&entry.sprite.name), 13.0, 2.0, ui.visuals().strong_text_color()),
+            (
+                if is_cramped { names::split_extension(name).0 } else { name },
+                13.0,
+                2.0,
+                ui.visuals().strong_text_color(),
+            ),
             (&*remark, 11.0, 18.0, ui.visuals().text_color().gamma_multiply(0.8)),
         ];
         for (text, size, top, color) in lines {

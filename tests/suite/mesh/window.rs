@@ -119,4 +119,9 @@ fn a_dropped_image_dresses_the_fence_or_the_model() {
     drop_files(&mut window, &[&folder.path().join("b.png")]);
     let document = &window.state().session.document;
     assert_eq!([&document.fence.arrow, &document.mesh.sprite].map(Option::as_deref), [Some("a.png"), Some("b.png")]);
+
+    // The next model is shown with its own, and this one has none.
+    std::fs::write(folder.path().join("square.obj"), SQUARE).unwrap();
+    drop_files(&mut window, &[&folder.path().join("square.obj")]);
+    assert_eq!(window.state().session.document.mesh.sprite, None);
 }
